@@ -1,0 +1,1 @@
+"""KillQuest: five tabletop combat games as one multi-agent environment."""

@@ -1,0 +1,1 @@
+"""The interfaces that users call. They check, translate and call one engine."""

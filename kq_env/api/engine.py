@@ -1,0 +1,131 @@
+"""An array of games and the kernels that move them on. Every interface is a thin layer over this."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_env.api.team import Observations, TeamView, blank_observations
+from kq_env.arena import kernels
+from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
+from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED
+from kq_env.arena.state import UNDECIDED, Game
+from kq_env.errors import KillQuestError
+from kq_env.scenarios import Scenario
+
+__all__ = ["PLAY", "RESTART_AT_ONCE", "RESTART_ENDED", "Engine", "Frame", "game_seeds", "whole_number"]
+
+
+class Frame(NamedTuple):
+    """What one call of the engine reports. The arrays are new each time."""
+
+    observations: Observations  # each [games, fighters, ...]; empty if not asked for
+    rewards: NDArray[np.float32]  # [games, fighters]
+    flags: NDArray[np.bool_]  # [4, games, fighters]: alive, masked, terminated, truncated
+    outcomes: NDArray[np.int8]  # [games]: how each game that ended in this call did so, else ONGOING
+
+
+def whole_number(name: str, value: Any, low: int, high: int) -> int:
+    """An option that must be a whole number within limits."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise KillQuestError(f"{name} must be a whole number, not {value!r}") from None
+    if not low <= number <= high:
+        raise KillQuestError(f"{name} must be from {low} to {high}, not {number}")
+    return number
+
+
+def game_seeds(seed: int | Sequence[int] | None, count: int) -> NDArray[np.int64]:
+    """A seed for each game. The first game gets `seed` itself, and the rest unrelated ones, so runs never overlap."""
+    if isinstance(seed, Sequence) or np.ndim(seed) == 1:  # type: ignore[arg-type]
+        seeds = [whole_number("seed", each, 0, MAX_SEED) for each in seed]  # type: ignore[union-attr]
+        if len(seeds) != count:
+            raise KillQuestError(f"{len(seeds)} seeds for {count} games")
+        return np.array(seeds, np.int64)
+    first = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    drawn = np.random.default_rng(first).integers(HELD_OUT_SEEDS, size=count)
+    if first is not None:
+        drawn[0] = first
+    return drawn
+
+
+class Engine:
+    """`count` games of one scenario. Its callers must have checked their input: see `checked_actions`."""
+
+    def __init__(self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True) -> None:
+        if not isinstance(shaping, int | float) or not np.isfinite(shaping):
+            raise KillQuestError(f"shaping must be a finite number, not {shaping!r}")
+        self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
+        self.games: NDArray[np.void] = np.zeros(count, scenario.ruleset.game.dtype)
+        self._advance = scenario.ruleset.kernel(kernels.advance, compiled)
+        self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
+        self._no_actions = np.zeros((0, 0), np.int64)
+        self._unobserved = blank_observations(scenario.ruleset, 0, 0)
+        self.seed(np.zeros(count, np.int64))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"recipe": (self.scenario, self.shaping, self.compiled), "games": self.games.tobytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        scenario, shaping, compiled = state["recipe"]
+        Engine.__init__(self, scenario, 0, shaping=shaping, compiled=compiled)
+        self.games = np.frombuffer(bytearray(state["games"]), self.games.dtype)
+
+    def game(self, index: int = 0) -> Game:
+        """One game, for Python to read."""
+        return self.scenario.ruleset.game.at(self.games, index)
+
+    def team(self, team: int) -> TeamView:
+        """What one team knows in each game. It follows the games as they are played."""
+        return TeamView(self.scenario.ruleset, self.games["views"][:, team], self.scenario.sizes[team], self.compiled)
+
+    def seed(self, seeds: NDArray[np.int64], which: Any = slice(None)) -> None:
+        """Abandon games, so that the next RESTART_ENDED begins them anew from these seeds."""
+        self.games["sequel"][which] = seeds
+        self.games["outcome"][which] = UNDECIDED
+
+    def checked_actions(self, actions: Any, seats: int) -> NDArray[np.int64]:
+        """Actions for `seats` fighters in each game, as the kernel takes them."""
+        array, size = np.asarray(actions), len(self.scenario.ruleset.actions)
+        if array.shape != (len(self.games), seats):
+            raise KillQuestError(f"actions must have shape {(len(self.games), seats)}, not {array.shape}")
+        if array.dtype.kind not in "iu":
+            raise KillQuestError(f"actions must be whole numbers, not {array.dtype}")
+        checked = np.array(array, np.int64, order="C")
+        if checked.view(np.uint64).max() >= size:
+            game, seat = np.argwhere(checked.view(np.uint64) >= size)[0]
+            raise KillQuestError(
+                f"action {array[game, seat]} (game {game}, fighter {seat}) is not from 0 to {size - 1}"
+            )
+        return checked
+
+    def advance(
+        self, orders: int, actions: NDArray[np.int64] | None = None, *, team: int | None = None, observe: bool = True
+    ) -> Frame:
+        """Carry out `orders` in every game, and report on one team's fighters, or on everyone.
+
+        PLAY needs `actions`, [games, every seat].
+        """
+        scenario, count = self.scenario, len(self.games)
+        first, seats = (0, scenario.first[-1]) if team is None else (scenario.first[team], scenario.sizes[team])
+        observations, buffers = blank_observations(scenario.ruleset, count, seats) if observe else self._unobserved
+        frame = Frame(
+            observations,
+            np.empty((count, seats), np.float32),
+            np.empty((4, count, seats), np.bool_),
+            np.empty(count, np.int8),
+        )
+        declared = self._no_actions if actions is None else actions
+        self._advance.run(
+            self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first, *buffers, *frame[1:]
+        )
+        return frame
+
+    def sample(self, seed: int) -> NDArray[np.int64]:
+        """A legal action for every seat, chosen at random."""
+        actions = np.empty((len(self.games), self.scenario.first[-1]), np.int64)
+        self._sample.run(self.games, seed, actions)
+        return actions

@@ -1,0 +1,80 @@
+"""Put the teams on the map."""
+
+from kq_env.arena.board import marked, random_square
+from kq_env.arena.dice import below
+from kq_env.arena.grid import INSIDE, NOWHERE
+from kq_env.arena.paths import Flood, flood_from
+from kq_env.arena.sight import clear_line
+from kq_env.arena.state import ALIVE, Game, Setup, World, seats
+from kq_env.native import rule, scratch
+
+FIRST_TEAM_LETTER = ord("1")
+TRIES = 200  # to find a square out of sight; a small open map may have none
+
+
+@rule
+def arrive_all(game: Game, setup: Setup) -> None:
+    """Bring every team in together, in random order so that no seat has first pick."""
+    start = below(game.dice, game.world.teams)
+    for turn in range(game.world.teams):
+        arrive(game, setup, (start + turn) % game.world.teams, True)
+
+
+@rule
+def arrive(game: Game, setup: Setup, team: int, grouped: bool) -> None:
+    """Place a team on its drawn squares, or else at random, on bare floor and out of any enemy's sight."""
+    world = game.world
+    if _take_drawn_squares(world, setup, team):
+        return
+    flood = scratch(Flood)
+    flood.count = taken = 0
+    for seat in range(world.first[team], world.first[team + 1]):
+        if world.fighters[seat].status != ALIVE:
+            continue
+        if flood.count == 0:
+            square = _any_safe_square(game, team)
+            if grouped:
+                flood_from(world, flood, square, (world.first[team + 1] - world.first[team]) // 2 + 1)
+        else:
+            taken += 1
+            while taken < flood.count and not _is_safe(world, team, flood.order[taken]):
+                taken += 1
+            square = flood.order[taken if taken < flood.count else 0]
+        world.fighters[seat].square = square
+
+
+@rule
+def _take_drawn_squares(world: World, setup: Setup, team: int) -> bool:
+    """Hand out a team's numbered squares in reading order, going round again if there are too few."""
+    seat, end = world.first[team] + 0, world.first[team + 1]
+    while seat < end:
+        for index in range(setup.symbol_count):
+            if seat < end and setup.symbols[index].letter == FIRST_TEAM_LETTER + team:
+                world.fighters[seat].square = setup.symbols[index].square
+                seat += 1
+        if seat == world.first[team]:
+            return False
+    return True
+
+
+@rule
+def _any_safe_square(game: Game, team: int) -> int:
+    tries = 0
+    while True:
+        square = random_square(game.world, game.dice)
+        if marked(game.world, square, INSIDE):
+            tries += 1
+            bare = game.world.squares[square].floor == 0
+            if _is_safe(game.world, team, square) or (bare and tries > TRIES) or tries > 10 * TRIES:
+                return square
+
+
+@rule
+def _is_safe(world: World, team: int, square: int) -> bool:
+    if world.squares[square].floor != 0:
+        return False
+    for seat in range(seats(world)):
+        other = world.fighters[seat]
+        if other.team != team and other.square != NOWHERE and clear_line(world, square, other.square):
+            return False
+    return True

@@ -1,0 +1,59 @@
+"""Reading and changing the map in a world."""
+
+from kq_env.arena.dice import Dice, below
+from kq_env.arena.grid import ALL_SIDES, CLOUD, DOOR, INSIDE, WALL, beside, opposite, square_at
+from kq_env.arena.state import World
+from kq_env.native import rule
+
+
+@rule
+def edge(world: World, square: int, side: int) -> int:
+    """MAP-1: what stands on one side of a square: OPEN, WALL, DOOR or HAZARDOUS."""
+    return world.squares[square].edges >> side & DOOR
+
+
+@rule
+def blocked(world: World, square: int, side: int) -> bool:
+    return world.squares[square].edges >> side & WALL != 0
+
+
+@rule
+def marked(world: World, square: int, mark: int) -> bool:
+    return world.squares[square].marks & mark != 0
+
+
+@rule
+def is_inner(world: World, square: int, side: int) -> bool:
+    """Whether an edge has floor on both sides."""
+    return marked(world, square, INSIDE) and marked(world, beside(square, side), INSIDE)
+
+
+@rule
+def shade(world: World, square: int) -> None:
+    """Bring a square's opaque sides up to date. A cloud is opaque all round, so it hides what is in it too."""
+    clouded = ALL_SIDES if marked(world, square, CLOUD) else 0
+    for side in range(4):
+        if marked(world, beside(square, side), CLOUD):
+            clouded |= 1 << side
+    world.opaque[square] = world.squares[square].edges & ALL_SIDES | clouded
+
+
+@rule
+def shade_around(world: World, square: int) -> None:
+    shade(world, square)
+    for side in range(4):
+        shade(world, beside(square, side))
+
+
+@rule
+def put_edge(world: World, square: int, side: int, kind: int) -> None:
+    """Write an edge into both of its squares, leaving `opaque` to the caller."""
+    near, far, back = world.squares[square], world.squares[beside(square, side)], opposite(side)
+    near.edges = near.edges & ~(DOOR << side) | kind << side
+    far.edges = far.edges & ~(DOOR << back) | kind << back
+
+
+@rule
+def random_square(world: World, dice: Dice) -> int:
+    """Any square of the map's rectangle; a drawn map may have solid rock there."""
+    return square_at(below(dice, world.width), below(dice, world.height))

@@ -1,0 +1,151 @@
+"""The life of a game: set it up, then take declarations and play them, a step at a time."""
+
+from collections.abc import Sequence
+
+from kq_env.arena import hooks
+from kq_env.arena.actions import WAIT, WORDS, allow, is_legal, rank_fighters
+from kq_env.arena.dice import below, next_seed, seed_dice
+from kq_env.arena.fire import burn, spread_fire
+from kq_env.arena.grid import NOWHERE, SQUARES
+from kq_env.arena.knowledge import brief, look, place, survey
+from kq_env.arena.maps import copy_plan, lay_out
+from kq_env.arena.state import (
+    ABSENT,
+    ALIVE,
+    FOES,
+    MAX_FIGHTERS,
+    MAX_TEAMS,
+    NOBODY,
+    ONGOING,
+    UNDECIDED,
+    UNSEEN,
+    Fighter,
+    Game,
+    Setup,
+    World,
+    seats,
+)
+from kq_env.native import Ints, copy_record, copy_run, fill, rule, wipe
+
+
+@rule
+def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> None:
+    """Everything about a game follows from its scenario, its seed and the declarations."""
+    world = game.world
+    seed_dice(game.dice, seed, 0)
+    game.seed, game.sequel, game.outcome = seed, next_seed(game.dice), ONGOING
+    game.event_count = game.news_count = game.masked = 0
+    if game.veiled:
+        fill(game.veils, 0, setup.teams * SQUARES, 0)
+    game.veiled = False
+    _set_clock(world, setup, NOBODY)
+    lay_out(world, setup, game.dice)
+    for team in range(world.teams):
+        _seat_roster(game, setup, pool, team)
+    for team in range(world.teams):
+        _open_view(game, setup, team)
+    hooks.begin(game, setup)
+    for seat in range(seats(world)):
+        if world.fighters[seat].status == ALIVE:
+            place(game, seat, world.fighters[seat].square)
+    spread_fire(game)
+    open_step(game)
+
+
+@rule
+def _set_clock(world: World, setup: Setup, team: int) -> None:
+    world.width, world.height, world.teams, world.team = setup.width, setup.height, setup.teams, team
+    copy_run(world.first, 0, setup.first, 0, MAX_TEAMS + 1)
+    world.steps, world.step, world.round = setup.steps, 0, 1
+    world.last_round, world.fire_round, world.visible = setup.last_round, setup.fire_round, 0
+    fill(world.last_seen, 0, MAX_FIGHTERS, 0)
+
+
+@rule
+def _seat_roster(game: Game, setup: Setup, pool: Sequence[Fighter], team: int) -> None:
+    first, size = setup.first[team], setup.first[team + 1] - setup.first[team]
+    game.rosters[team] = below(game.dice, setup.pool_rosters[team])
+    for index in range(size):
+        fighter = game.world.fighters[first + index]
+        copy_record(fighter, pool[setup.pool_start[team] + game.rosters[team] * size + index])
+        fighter.team, fighter.square, fighter.target = team, NOWHERE, NOBODY
+
+
+@rule
+def _open_view(game: Game, setup: Setup, team: int) -> None:
+    """A team starts out knowing the floor plan, and how many it faces."""
+    view = game.views[team]
+    _set_clock(view, setup, team)
+    view.luck = below(game.dice, 1 << 31)
+    copy_plan(view, game.world)
+    for seat in range(seats(view)):
+        real, known = game.world.fighters[seat], view.fighters[seat]
+        wipe(known)
+        known.team, known.status = real.team, ABSENT if real.status == ABSENT else UNSEEN
+
+
+@rule
+def declare(game: Game, actions: Ints, slots: Ints) -> None:
+    """Take every fighter's action. One that is not legal counts as waiting; the fallen's are ignored."""
+    world = game.world
+    game.masked = 0
+    for seat in range(seats(world)):
+        fighter = world.fighters[seat]
+        choices = game.views[fighter.team].choices[seat]
+        action = int(actions[seat])
+        if not is_legal(choices, action):
+            game.masked |= (fighter.status == ALIVE) << seat
+            action = WAIT
+        slot = slots[action]
+        fighter.action = action
+        fighter.target = (
+            NOBODY if slot == NOBODY else choices.foes[slot] if slot < FOES else choices.friends[slot - FOES]
+        )
+
+
+@rule
+def play_step(game: Game) -> None:
+    world = game.world
+    game.event_count = 0
+    hooks.resolve(game)
+    if world.step + 1 < world.steps:
+        world.step += 1
+    else:
+        _end_round(game)
+    open_step(game)
+
+
+@rule
+def _end_round(game: Game) -> None:
+    world = game.world
+    burn(game)
+    hooks.close_round(game)
+    game.outcome = hooks.judge(game)
+    if game.outcome == ONGOING and world.round >= world.last_round:
+        game.outcome = UNDECIDED  # WIN-13
+    if game.outcome == ONGOING:
+        world.round += 1
+        world.step = 0
+        spread_fire(game)
+
+
+@rule
+def open_step(game: Game) -> None:
+    """Bring every team's knowledge up to date, and work out what each fighter may declare."""
+    look(game)
+    if game.unsurveyed:
+        survey(game)
+    for team in range(game.world.teams):
+        brief(game, team)
+        list_choices(game.views[team])
+
+
+@rule
+def list_choices(view: World) -> None:
+    for me in range(view.first[view.team], view.first[view.team + 1]):
+        choices = view.choices[me]
+        fill(choices.legal, 0, WORDS, 0)
+        allow(choices, WAIT)
+        if view.fighters[me].status == ALIVE:
+            rank_fighters(view, me)
+            hooks.offer(view, me)

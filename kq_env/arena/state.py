@@ -1,0 +1,159 @@
+"""A game is one record. A ruleset subclasses these to add its own fields.
+
+The truth and each team's knowledge are records of the same kind, a `World`. So one function answers a question about
+either, and whatever is given only a team's view cannot depend on what the team has not perceived.
+"""
+
+from collections.abc import Sequence
+
+from kq_env.arena.dice import MAX_SEED, WORD, Dice
+from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, Square
+from kq_env.native import Ints, Record, flag, many, one, rule, span
+
+MAX_TEAMS = 4
+MAX_FIGHTERS = 24
+MAX_ACTIONS = 384
+MAX_EVENTS = 1024  # in one step; any more go unrecorded
+MAX_ROUNDS = 10_000
+MAX_SYMBOLS = 2048
+FOES = 6  # enemies that a fighter can name at once
+FRIENDS = 4  # and teammates
+MOVES = 2 * RADIUS * (RADIUS + 1) + 1  # squares within RADIUS steps
+EVERYONE = (1 << MAX_FIGHTERS) - 1
+ALL_TEAMS = (1 << MAX_TEAMS) - 1
+NOBODY = -1
+TEAM_NAMES = ("red", "blue", "green", "gold")
+
+# Fighter.status. ABSENT is an empty seat; UNSEEN is an enemy whom the team has yet to perceive.
+ABSENT, ALIVE, DEAD, GONE, UNSEEN = range(5)
+STATUS_NAMES = ("absent", "alive", "dead", "gone", "unseen")
+
+# A game's outcome is the winning team, or one of these.
+DRAW, UNDECIDED, ONGOING = -1, -2, -3
+
+
+class Fighter(Record):
+    """An enemy who perceives a fighter learns its public fields, and only those."""
+
+    status: int = span(0, UNSEEN, public=True)
+    team: int = span(0, MAX_TEAMS - 1, public=True)
+    square: int = span(0, SQUARES - 1, public=True)
+    action: int = span(0, MAX_ACTIONS - 1)  # declared this step; always legal
+    target: int = span(NOBODY, MAX_FIGHTERS - 1)  # the fighter that the action names
+    initiative: int = span(-1000, 1000)  # read by `turn_order`
+    sees: int = span(0, EVERYONE)  # a bit for each living enemy perceived now
+
+
+class Choices(Record):
+    """What a fighter may declare. All of it is worked out from the rest of the view."""
+
+    legal: Ints = span(0, WORD, MAX_ACTIONS // 32)  # a bit for each action
+    foe_count: int = span(0, FOES)
+    friend_count: int = span(0, FRIENDS)
+    foes: Ints = span(0, MAX_FIGHTERS - 1, FOES)  # known living enemies: those in sight first, then nearest first
+    friends: Ints = span(0, MAX_FIGHTERS - 1, FRIENDS)  # living teammates, nearest first
+    routes: Ints = span(0, 255, MOVES + 1)  # see `paths.plan_routes`
+
+
+class World(Record):
+    width: int = span(1, MAX_SIDE)
+    height: int = span(1, MAX_SIDE)
+    teams: int = span(2, MAX_TEAMS)
+    team: int = span(NOBODY, MAX_TEAMS - 1)  # whose view this is; NOBODY for the truth
+    first: Ints = span(0, MAX_FIGHTERS, MAX_TEAMS + 1)  # team t's seats are first[t] up to first[t + 1]
+    steps: int = span(1, 4)  # declarations in a round
+    step: int = span(0, 3)
+    round: int = span(1, MAX_ROUNDS + 1)
+    last_round: int = span(1, MAX_ROUNDS)
+    fire_round: int = span(0, MAX_ROUNDS)  # 0: the fire is never lit, or has gone out
+    luck: int = span(0, 2**31 - 1)  # in a view: seeds the dice of the team's bot, which are not the game's
+    visible: int = span(0, EVERYONE)  # in a view: a bit for each enemy that some teammate perceives now
+    last_seen: Ints = span(0, MAX_ROUNDS + 1, MAX_FIGHTERS)  # in a view: the round
+    fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
+    choices: Sequence[Choices] = many(Choices, MAX_FIGHTERS)  # in a view, for its own fighters
+    opaque: Ints = span(0, 15, SQUARES)  # a bit for each side that sight does not cross
+    squares: Sequence[Square] = many(Square, SQUARES)
+
+
+class Event(Record):
+    kind: int = span(0, 127)
+    actor: int = span(NOBODY, MAX_FIGHTERS - 1)
+    target: int = span(NOBODY, MAX_FIGHTERS - 1)
+    knows_actor: int = span(0, ALL_TEAMS)  # a bit for each team that perceived the actor at the time
+    knows_target: int = span(0, ALL_TEAMS)
+    square: int = span(0, SQUARES - 1)
+    values: Ints = span(-32768, 32767, 4)  # named by the event's kind
+
+
+class News(Record):
+    """A square that has changed since some teams last saw it."""
+
+    square: int = span(0, SQUARES - 1)
+    unaware: int = span(0, ALL_TEAMS)
+
+
+class Game(Record):
+    dice: Dice = one(Dice)
+    seed: int = span(0, MAX_SEED)
+    sequel: int = span(0, MAX_SEED)  # the seed of the game that follows this one
+    outcome: int = span(ONGOING, MAX_TEAMS - 1)
+    rosters: Ints = span(0, 32767, MAX_TEAMS)  # which of its scenario's rosters each team drew
+    order: Ints = span(0, MAX_FIGHTERS - 1, MAX_FIGHTERS)  # see `turn_order`
+    masked: int = span(0, EVERYONE)  # a bit for each fighter whose last action was not legal
+    stirred: bool = flag()  # someone has moved, or the map has changed, since everyone last looked
+    unsurveyed: bool = flag()  # likewise, since the teams last took in changes to the map
+    veiled: bool = flag()  # `veils` is in use
+    event_count: int = span(0, MAX_EVENTS)
+    news_count: int = span(0, MAX_SIDE * MAX_SIDE)
+    news: Sequence[News] = many(News, MAX_SIDE * MAX_SIDE)
+    events: Sequence[Event] = many(Event, MAX_EVENTS)  # of the last step
+    world: World = one(World)
+    views: Sequence[World] = many(World, MAX_TEAMS)
+    veils: Ints = span(0, 15, MAX_TEAMS * SQUARES)  # by team, then square: open sides that the team takes for walls
+
+
+class Symbol(Record):
+    """Something drawn on a map by hand."""
+
+    letter: int = span(0, 127)  # in ASCII, lower case
+    square: int = span(0, SQUARES - 1)
+    side: int = span(NOBODY, 3)  # NOBODY if it is in the square, not on an edge
+
+
+class Setup(Record):
+    """A scenario, as compiled code reads it."""
+
+    width: int = span(1, MAX_SIDE)
+    height: int = span(1, MAX_SIDE)
+    teams: int = span(2, MAX_TEAMS)
+    first: Ints = span(0, MAX_FIGHTERS, MAX_TEAMS + 1)
+    steps: int = span(1, 4)
+    last_round: int = span(1, MAX_ROUNDS)
+    fire_round: int = span(0, MAX_ROUNDS)
+    slots: Ints = span(NOBODY, FOES + FRIENDS - 1, MAX_ACTIONS)  # see `ActionTable.slots`
+    pool_start: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # where each team's rosters begin in the pool of fighters
+    pool_rosters: Ints = span(0, 32767, MAX_TEAMS)
+    room_side: int = span(2, MAX_SIDE)  # generated maps: a block longer than this is cut by a hallway
+    doorways: int = span(1, 16)  # in each room
+    doors: int = span(0, 200)
+    drawn: bool = flag()  # `plan` and `symbols` hold a map drawn by hand
+    symbol_count: int = span(0, MAX_SYMBOLS)
+    symbols: Sequence[Symbol] = many(Symbol, MAX_SYMBOLS)
+    plan: Sequence[Square] = many(Square, SQUARES)
+
+
+@rule
+def seats(world: World) -> int:
+    """How many fighter records are in use."""
+    return world.first[world.teams]
+
+
+@rule
+def team_bits(world: World, team: int) -> int:
+    """A bit for each of a team's seats."""
+    return (1 << world.first[team + 1]) - (1 << world.first[team])
+
+
+@rule
+def has_bit(bits: int, index: int) -> bool:
+    return bits >> index & 1 != 0

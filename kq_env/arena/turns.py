@@ -1,0 +1,51 @@
+"""Helpers for a ruleset's `resolve`: who goes first, and the plain move."""
+
+from kq_env.arena.dice import below
+from kq_env.arena.events import MOVED, tell
+from kq_env.arena.grid import beside
+from kq_env.arena.knowledge import look, place
+from kq_env.arena.paths import route_length, route_sides
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, Game, seats
+from kq_env.native import Ints, Record, rule, scratch, span
+
+
+class Keys(Record):
+    keys: Ints = span(-(2**31), 2**31 - 1, MAX_FIGHTERS)
+
+
+@rule
+def order_by_initiative(game: Game, chosen: int) -> int:
+    """Sort the seats whose bits are set in `chosen` into `game.order`, and count them. Dice settle ties."""
+    world, sorting = game.world, scratch(Keys)
+    count = 0
+    for seat in range(seats(world)):
+        if chosen >> seat & 1:
+            sorting.keys[count] = (world.fighters[seat].initiative << 15 | below(game.dice, 1 << 15)) << 5 | seat
+            count += 1
+    for index in range(count):
+        rank = 0
+        for other in range(count):
+            rank += sorting.keys[other] > sorting.keys[index]
+        game.order[rank] = sorting.keys[index] & 31
+    return count
+
+
+@rule
+def turn_order(game: Game) -> int:
+    """Sort the living into `game.order`, highest `initiative` first, and count them."""
+    living = 0
+    for seat in range(seats(game.world)):
+        living |= (game.world.fighters[seat].status == ALIVE) << seat
+    return order_by_initiative(game, living)
+
+
+@rule
+def walk(game: Game, me: int, move: int) -> None:
+    """Follow the route that `offer_moves` planned, and let everyone look again."""
+    fighter = game.world.fighters[me]
+    choices = game.views[fighter.team].choices[me]
+    sides, length = route_sides(choices, move), route_length(choices, move)
+    for step in range(length):
+        place(game, me, beside(fighter.square, sides >> 2 * step & 3))
+    look(game)
+    tell(game, MOVED, me, length, 0, 0, 0)

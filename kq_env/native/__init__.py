@@ -1,0 +1,28 @@
+"""The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
+
+from kq_env.native.kernels import Kernel, cache_folder, digest, hook, rule
+from kq_env.native.memory import copy_public, copy_record, copy_run, count_bits, fill, lowest_bit, scratch, wipe
+from kq_env.native.records import Ints, Record, flag, many, one, span, table
+
+__all__ = [
+    "Ints",
+    "Kernel",
+    "Record",
+    "cache_folder",
+    "copy_public",
+    "copy_record",
+    "copy_run",
+    "count_bits",
+    "digest",
+    "fill",
+    "flag",
+    "hook",
+    "lowest_bit",
+    "many",
+    "one",
+    "rule",
+    "scratch",
+    "span",
+    "table",
+    "wipe",
+]

@@ -1,0 +1,152 @@
+"""Compile a kernel and every rule that it reaches as one program.
+
+Left to itself, Numba optimises each function together with all that it calls, so the deepest rules are optimised
+once for every function above them. Here a rule is only translated; the kernel links the lot and optimises once.
+"""
+
+import inspect
+import logging
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba import types
+from numba.core import codegen, compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from kq_env.native import primitives
+from kq_env.native.kernels import RULES, Function, Program, cache_folder, digest, home
+
+log = logging.getLogger("killquest")
+BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
+RETURN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64}
+
+_kernels: dict[tuple[Function, str], Any] = {}
+_parts: dict[tuple[Function, str, Any], Any] = {}
+_declared: set[Function] = set()
+_building: list[Program] = []
+
+
+class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """One rule, translated but neither optimised nor linked."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        return self._final_module
+
+
+class Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel. Its rules become private to it, so they inline freely and cannot clash with another ruleset's."""
+
+    def finalize(self) -> None:
+        self._exported = {each.name for each in self._final_module.functions if not each.is_declaration}
+        for library in self._linking_libraries:  # grows as it is walked
+            if isinstance(library, Part):
+                self._linking_libraries += [
+                    each for each in library._linking_libraries if each not in self._linking_libraries
+                ]
+        # Numba's own helpers are dropped at link time unless something linked earlier calls them.
+        self._linking_libraries.sort(key=lambda library: not isinstance(library, Part))
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.name not in self._exported:
+                function.linkage = llvm.Linkage.internal
+        super()._optimize_final_module()
+
+
+class WholeCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Numba's compiler, writing into a `Whole`. It runs only when the disk cache has nothing."""
+
+    def compile_extra(self, function: Function) -> Any:
+        program = _building[-1]
+        log.warning(
+            "Compiling %s for %s. This happens once, and takes up to a minute.", function.__name__, program.name
+        )
+        started = time.perf_counter()
+        primitives.learn(program.game)
+        for each in RULES:
+            if each not in _declared:
+                _declare(each)
+        self.state.typingctx.refresh()
+        self.state.targetctx.refresh()
+        self.state.library = Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        result = super().compile_extra(function)
+        log.info("Compiled in %.1f s.", time.perf_counter() - started)
+        return result
+
+
+def _translate(function: Function, args: Any) -> Any:
+    program = _building[-1]
+    function = program.answers.get(function) or inspect.unwrap(function)
+    key = (function, program.name, args)
+    if key not in _parts:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+        flags.error_model, flags.boundscheck = "numpy", BOUNDS_CHECKED
+        target = cpu_target.target_context
+        result = RETURN_TYPES.get(function.__annotations__.get("return", object))
+        part = Part(target.codegen(), function.__qualname__)
+        _parts[key] = compiler.compile_extra(cpu_target.typing_context, target, function, args, result, flags, {}, part)
+    return _parts[key]
+
+
+def _declare(function: Function) -> None:
+    _declared.add(function)
+
+    @infer_global(function)
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, args: Any, keywords: Any) -> Any:
+            return _translate(function, tuple(map(primitives.widened, args))).signature
+
+    @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        part = _translate(function, signature.args)
+        context.add_linking_libs([part.library])
+        return context.call_internal(builder, part.fndesc, signature, args)
+
+
+def _argument_type(value: Any) -> Any:
+    kind = numba.typeof(value)
+    # One team's views are strided in a batch and contiguous in a single game; both must match.
+    return kind.copy(layout="A") if isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record) else kind
+
+
+def build(function: Function, program: Program, args: Sequence[Any]) -> Any:
+    """The compiled form of a kernel: from this process, from the disk cache, or made now."""
+    with global_compiler_lock:
+        if (function, program.name) not in _kernels:
+            key = digest([Path(__file__).parent, *program.sources, home(function)], numba.__version__, BOUNDS_CHECKED)
+            twin = FunctionType(function.__code__, function.__globals__)
+            twin.__qualname__ = f"{function.__name__}_{key}"  # machine-code symbols are shared by the whole process
+            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(cache_folder() / program.name / key)
+            _building.append(program)
+            try:
+                _kernels[function, program.name] = numba.njit(
+                    tuple(map(_argument_type, args)),
+                    cache=True,
+                    nogil=True,
+                    error_model="numpy",
+                    no_cfunc_wrapper=True,
+                    pipeline_class=WholeCompiler,
+                    _nrt=False,
+                )(twin)
+            finally:
+                _building.pop()
+                numba.config.CACHE_DIR = usual
+        return _kernels[function, program.name]

@@ -1,0 +1,59 @@
+"""The few machine operations that rules need. Each has a twin of the same name in `primitives`."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from kq_env.native.records import Record
+
+R = TypeVar("R", bound=Record)
+LITTER = 0x55
+
+
+def _bytes(thing: Any) -> memoryview:
+    return thing.raw if hasattr(thing, "raw") else memoryview(thing).cast("B")
+
+
+def _stride(array: Any) -> int:
+    return int(array.strides[0] if isinstance(array, np.ndarray) else array.itemsize)
+
+
+def copy_record(target: R, source: R) -> None:
+    target.raw[:] = source.raw
+
+
+def copy_public(target: R, source: R) -> None:
+    """Copy only the fields declared `public`."""
+    target.raw[: source.public_size] = source.raw[: source.public_size]
+
+
+def copy_run(target: Any, target_start: int, source: Any, source_start: int, count: int) -> None:
+    """Copy `count` elements between contiguous arrays whose elements are of one size."""
+    size = _stride(source)
+    run = _bytes(source)[source_start * size : (source_start + count) * size]
+    _bytes(target)[target_start * size : (target_start + count) * size] = run
+
+
+def fill(array: Any, start: int, count: int, byte: int) -> None:
+    """Set every byte of `count` elements of a contiguous array."""
+    size = _stride(array)
+    _bytes(array)[start * size : (start + count) * size] = bytes([byte]) * (count * size)
+
+
+def wipe(record: Record) -> None:
+    """Set every field to zero."""
+    record.raw[:] = bytes(len(record.raw))
+
+
+def scratch(record: type[R]) -> R:
+    """A record on the stack, holding litter until it is written. It must not outlive the function that asks."""
+    return record(memoryview(bytearray([LITTER]) * record.dtype.itemsize))
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit. `bits` is above zero."""
+    return int(bits & -bits).bit_length() - 1
+
+
+def count_bits(bits: int) -> int:
+    return int(bits).bit_count()

@@ -1,0 +1,122 @@
+"""Compiled twins of the operations in `memory`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model, typeof_impl
+
+from kq_env.native import memory
+from kq_env.native.records import Record
+
+Emit = Callable[[Any, Any, Any, Any], Any]
+PUBLIC_SIZES: dict[Any, int] = {}
+
+
+class RecordClass(types.Dummy):  # type: ignore[misc]
+    """The type of a `Record` class named in a rule, as in `scratch(Flood)`."""
+
+    def __init__(self, record: type[Record]) -> None:
+        self.instance = from_dtype(record.dtype)
+        super().__init__(f"class {record.__module__}.{record.__qualname__}")
+
+
+register_model(RecordClass)(models.OpaqueModel)
+_typeof_class = typeof_impl.dispatch(type)
+
+
+@typeof_impl.register(type)  # type: ignore[untyped-decorator]
+def _typeof_record_class(value: type, context: Any) -> Any:
+    return RecordClass(value) if issubclass(value, Record) else _typeof_class(value, context)
+
+
+def learn(record: type[Record]) -> None:
+    """Note how much of a record, and of those nested in it, is public."""
+    PUBLIC_SIZES[from_dtype(record.dtype)] = record.public_size
+    for field in record.fields.values():
+        if field.record is not None:
+            learn(field.record)
+
+
+def widened(kind: Any) -> Any:
+    """Every whole number is passed as 64 bits, so a function is compiled once, however it is called."""
+    return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+
+
+def _twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: types.none) -> Callable[[Emit], None]:
+    def register(emit: Emit) -> None:
+
+        @infer_global(function)
+        class Typing(AbstractTemplate):  # type: ignore[misc]
+            def generic(self, args: Any, keywords: Any) -> Any:
+                return result(*args)(*map(widened, args))
+
+        lower_builtin(function, types.VarArg(types.Any))(emit)
+
+    return register
+
+
+def _element(context: Any, builder: Any, kind: Any, value: Any, index: Any) -> tuple[Any, Any]:
+    """The address of an element along an array's first axis, and the element's size in bytes."""
+    array = context.make_array(kind)(context, builder, value)
+    size = index.type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    for axis in range(1, kind.ndim):
+        size = builder.mul(size, builder.extract_value(array.shape, axis))
+    return builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(index, size)]), size
+
+
+def _copy(context: Any, builder: Any, target: Any, source: Any, size: Any) -> Any:
+    cgutils.raw_memcpy(builder, target, source, size, 1)
+    return context.get_dummy_value()
+
+
+@_twin(memory.copy_record)
+def _copy_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _copy(context, builder, args[0], args[1], cgutils.intp_t(signature.args[1].size))
+
+
+@_twin(memory.copy_public)
+def _copy_public(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _copy(context, builder, args[0], args[1], cgutils.intp_t(PUBLIC_SIZES[signature.args[1]]))
+
+
+@_twin(memory.copy_run)
+def _copy_run(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    source, size = _element(context, builder, signature.args[2], args[2], args[3])
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    target = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(args[1], size)])
+    return _copy(context, builder, target, source, builder.mul(size, args[4]))
+
+
+@_twin(memory.fill)
+def _fill(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, size = _element(context, builder, signature.args[0], args[0], args[1])
+    cgutils.memset(builder, start, builder.mul(size, args[2]), builder.trunc(args[3], cgutils.int8_t))
+    return context.get_dummy_value()
+
+
+@_twin(memory.wipe)
+def _wipe(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@_twin(memory.scratch, lambda record: record.instance)
+def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        space = builder.alloca(context.get_data_type(signature.return_type))
+    space.align = 32
+    return space
+
+
+@_twin(memory.lowest_bit, lambda bits: types.int64)
+def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], ir.IntType(1)(1))
+
+
+@_twin(memory.count_bits, lambda bits: types.int64)
+def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])

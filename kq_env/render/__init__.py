@@ -1,0 +1,1 @@
+"""A game as words, text or pixels."""

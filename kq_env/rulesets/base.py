@@ -1,0 +1,101 @@
+"""What a ruleset supplies."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from kq_env.arena.actions import ActionTable
+from kq_env.arena.events import EventTable
+from kq_env.arena.layout import Observation
+from kq_env.arena.state import Fighter, Game, Setup, World
+from kq_env.native import Kernel, Record
+from kq_env.native.kernels import answer_hooks, home
+from kq_env.rulesets.schema import Roster, ScenarioFile
+
+R = TypeVar("R", bound=Roster)
+S = TypeVar("S", bound=ScenarioFile)
+
+
+class Recruit(NamedTuple):
+    name: str
+    fighter: Fighter  # ready to play: its status is ALIVE
+
+
+class Ruleset(ABC, Generic[R, S]):
+    """Subclass this, and set the attributes. A ruleset holds no state of its own."""
+
+    name: str
+    title: str
+    version: int  # raised whenever rules, actions or observations change; stamped on policies, replays and results
+    steps: Sequence[str]  # what is declared in each step of a round
+    game: type[Game]
+    observation: type[Observation]
+    setup: type[Setup] = Setup
+    actions: ActionTable
+    events: EventTable
+    hooks: Sequence[Callable[..., Any]]  # rules named as in `kq_env.arena.hooks`
+    roster_file: type[R]
+    scenario_file: type[S]
+    floors: Sequence[str] = ("bare",)  # names for `Square.floor`
+    square_letters: Mapping[str, str] = MappingProxyType({})  # what may be drawn in a map's squares, for `begin`
+    edge_letters: Mapping[str, str] = MappingProxyType({})  # and on its open edges
+
+    def __init__(self) -> None:
+        self.world: type[World] = _nested(self.game, "world")
+        self.fighter: type[Fighter] = _nested(self.world, "fighters")
+        self.sources = [home(Game), home(type(self))]
+        self.answers = answer_hooks((self.game, self.world), self.hooks)
+        self._kernels: dict[tuple[Callable[..., Any], bool], Kernel] = {}
+        for leaf in self.observation.leaves():
+            if leaf.dtype != "int8" or not leaf.low <= 0 <= leaf.high:
+                raise TypeError(f"{self.name}: observation field {leaf.name} must fit a signed byte and allow zero")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()
+
+    def kernel(self, function: Callable[..., Any], compiled: bool = True) -> Kernel:
+        """A function over arrays of this ruleset's records. It may call the arena, this ruleset and its own package."""
+        if (function, compiled) not in self._kernels:
+            self._kernels[function, compiled] = Kernel(function, self, compiled)
+        return self._kernels[function, compiled]
+
+    @property
+    def fields(self) -> list[str]:
+        """The name of each byte of the `observation` vector."""
+        return [leaf.name for leaf in self.observation.leaves()]
+
+    @abstractmethod
+    def muster(self, roster: R) -> list[Recruit]:
+        """The fighters that a faultless roster fields, one to a seat."""
+
+    @abstractmethod
+    def random_roster(self, rng: random.Random, scenario: S, size: int) -> R:
+        """A legal team of `size` for a scenario."""
+
+    @abstractmethod
+    def sheet(self, roster: R) -> list[dict[str, Any]]:
+        """One row of plain values for each fighter of a faultless roster, with at least `name` and `hp`."""
+
+    def faults(self, roster: R, scenario: S | None) -> list[str]:
+        """Every reason why a roster is not legal, each naming its fighter. A scenario may add limits of its own."""
+        return []
+
+    def seats(self, size: int) -> int:
+        """The most fighters that a random team of `size` can field."""
+        return size
+
+    def configure(self, setup: Any, scenario: S) -> None:
+        """Copy the ruleset's own scenario keys into its `setup` record."""
+
+    def caption(self, fighter: Any) -> str:
+        """A few words on a fighter for people watching, from its public fields alone."""
+        return ""
+
+
+def _nested(record: type[Record], name: str) -> Any:
+    return record.fields[name].record
+
+
+AnyRuleset = Ruleset[Any, Any]

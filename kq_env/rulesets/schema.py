@@ -1,0 +1,108 @@
+"""The parts of roster and scenario files that every ruleset shares. A ruleset subclasses them to add its own keys."""
+
+from collections.abc import Collection, Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from kq_env.arena.grid import MAX_SIDE
+from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS, MAX_TEAMS
+from kq_env.errors import plain, spelt, unknown
+
+FORMAT_VERSION = 1
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("must not hold line breaks or control characters")
+    return text
+
+
+def _not_a_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {str(value).lower()}")
+    return value
+
+
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_printable)]
+Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+
+
+def one_of(what: str, names: Collection[str]) -> BeforeValidator:
+    """For `Annotated[str, ...]`: accept one of `names` in any letter case or spacing, and suggest one for a slip."""
+    return BeforeValidator(lambda value: spelt(what, str(value), names))
+
+
+class Typed(BaseModel):
+    """A table that a person typed. Keys match in any letter case or spacing, and an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        known = {plain(key): key for key in cls.model_fields}
+        faults = [unknown("key", key, cls.model_fields) for key in table if plain(key) not in known]
+        matched = {known[plain(key)]: value for key, value in table.items() if plain(key) in known}
+        if not faults and len(matched) < len(table):
+            faults.append("a key is given twice, spelt differently")
+        if faults:
+            raise ValueError("\n".join(faults))
+        return matched
+
+
+class Versioned(Typed):
+    version: Whole = FORMAT_VERSION
+    ruleset: str = "killquest"
+
+    @model_validator(mode="after")
+    def _check_version(self) -> Self:
+        if self.version != FORMAT_VERSION:
+            raise ValueError(f"version: this release reads format {FORMAT_VERSION}, not {self.version}")
+        return self
+
+
+class FighterEntry(Typed):
+    name: Name
+
+
+class Roster(Versioned):
+    name: Name = "Unnamed team"
+    fighters: Sequence[FighterEntry] = Field(min_length=1, max_length=MAX_FIGHTERS - 1)
+
+
+class MapEntry(Typed):
+    """A map is drawn here, drawn in a file, or else generated afresh for each game."""
+
+    drawing: str | None = None
+    file: str | None = None
+    width: Whole = Field(12, ge=4, le=MAX_SIDE)
+    height: Whole = Field(12, ge=4, le=MAX_SIDE)
+    room_side: Whole = Field(4, ge=2, le=MAX_SIDE)
+    doorways: Whole = Field(2, ge=1, le=16)
+    doors: Whole = Field(0, ge=0, le=200)
+
+    @model_validator(mode="after")
+    def _check_one_source(self) -> Self:
+        if self.model_fields_set & {"drawing", "file"} and len(self.model_fields_set) > 1:
+            raise ValueError(
+                f"a drawn map takes one key, drawing or file, not {', '.join(sorted(self.model_fields_set))}"
+            )
+        return self
+
+
+class TeamEntry(Typed):
+    roster: str | None = None  # a shipped roster's name, or a path; without one, each game draws a random team
+    size: Whole | None = Field(None, ge=1, le=MAX_FIGHTERS - 1)
+
+
+class ScenarioFile(Versioned):
+    about: Annotated[str, AfterValidator(_printable)] = ""
+    team_size: Whole = Field(4, ge=1, le=MAX_FIGHTERS - 1)
+    rounds: Whole = Field(100, ge=1, le=MAX_ROUNDS)
+    fire: bool = True
+    fire_round: Whole = Field(20, ge=1, le=MAX_ROUNDS)
+    map: MapEntry = Field(default_factory=MapEntry)
+    teams: Sequence[TeamEntry] = Field(default_factory=lambda: [TeamEntry()] * 2, min_length=2, max_length=MAX_TEAMS)

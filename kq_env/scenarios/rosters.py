@@ -1,0 +1,66 @@
+"""Load a roster, and lay rosters out as the pool of fighters that games are dealt from."""
+
+import contextlib
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_env.errors import KillQuestError
+from kq_env.native import cache_folder, copy_record, digest
+from kq_env.rulesets import get_ruleset
+from kq_env.rulesets.base import AnyRuleset
+from kq_env.rulesets.schema import Roster, ScenarioFile
+from kq_env.scenarios.files import Source, checked, locate, peek, read_toml, refuse, write_atomically
+
+RANDOM_ROSTERS = 512  # for each scenario; teams draw from them independently
+
+
+def ruleset_of(table: dict[str, object], path: object, default: str = "killquest") -> AnyRuleset:
+    try:
+        return get_ruleset(str(peek(table, "ruleset", default)))
+    except KillQuestError as error:
+        raise KillQuestError(f"{path}: ruleset: {error}") from None
+
+
+def load_roster(source: Source, scenario: ScenarioFile | None = None, beside: Path = Path()) -> Roster:
+    """Read a shipped roster by name, or a file, and check it: against a scenario's limits too, if one is given."""
+    path = locate("roster", source, beside)
+    table = read_toml(path)
+    ruleset = ruleset_of(table, path, scenario.ruleset if scenario else "killquest")
+    if scenario and ruleset.name != scenario.ruleset:
+        raise KillQuestError(f"{path}: ruleset: this team is for {ruleset.name}, not {scenario.ruleset}")
+    roster: Roster = checked(ruleset.roster_file, table, path).model_copy(update={"ruleset": ruleset.name})
+    refuse(path, ruleset.faults(roster, scenario))
+    return roster
+
+
+def random_roster(ruleset: AnyRuleset, scenario: ScenarioFile, size: int, index: int) -> Roster:
+    """The same arguments always give the same team, so a game need only note the index."""
+    roster: Roster = ruleset.random_roster(random.Random(index), scenario, size)
+    return roster
+
+
+def pool_of(ruleset: AnyRuleset, rosters: Sequence[Roster], seats: int) -> NDArray[np.void]:
+    """`seats` fighter records for each roster in turn, empty where a team is short."""
+    pool = np.zeros(len(rosters) * seats, ruleset.fighter.dtype)
+    for index, roster in enumerate(rosters):
+        for seat, recruit in zip(range(seats), ruleset.muster(roster), strict=False):
+            copy_record(ruleset.fighter.at(pool, index * seats + seat), recruit.fighter)
+    return pool
+
+
+def random_pool(ruleset: AnyRuleset, scenario: ScenarioFile, size: int) -> NDArray[np.void]:
+    """The pool of a scenario's random teams. It is kept on disk, as outfitting them takes seconds."""
+    terms = scenario.model_dump_json(exclude={"about", "rounds", "fire", "fire_round", "map", "teams"})
+    key = digest([*ruleset.sources, Path(__file__)], terms, size)
+    path = cache_folder() / ruleset.name / f"rosters-{key}"
+    with contextlib.suppress(OSError):
+        return np.fromfile(path, ruleset.fighter.dtype)
+    rosters = [random_roster(ruleset, scenario, size, index) for index in range(RANDOM_ROSTERS)]
+    pool = pool_of(ruleset, rosters, ruleset.seats(size))
+    with contextlib.suppress(OSError):  # a read-only cache costs only time
+        write_atomically(path, pool.tobytes())
+    return pool

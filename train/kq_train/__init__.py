@@ -1,0 +1,1 @@
+"""Training, on Stable-Baselines3. The only package that imports torch."""
