@@ -1,33 +1,93 @@
 """What a bot is, and how one is found. Bots register by entry point, so this package imports none of them."""
 
 import functools
+import os
+from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, SupportsIndex, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.api.team import TeamView
-from kq_env.errors import spelt
+from kq_env.api.engine import checked_actions, whole_number
+from kq_env.api.team import Observations, TeamView
+from kq_env.errors import KillQuestError, spelt
+from kq_env.rulesets.base import AnyRuleset
 
 
 @runtime_checkable
 class Bot(Protocol):
+    """It may also have a `version`, and `check(ruleset)`, which raises KillQuestError if it cannot play that game."""
+
     def act(self, team: TeamView) -> NDArray[np.integer]:
         """An action for each of a team's seats in each game: [games, team.size]."""
 
 
+Policy = Callable[[Observations], SupportsIndex]
+BotSpec = str | os.PathLike[str] | Bot | Policy
+
+
+class EachFighter:
+    """A bot made of a function from one fighter's observation to its action. The fallen are not asked."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        observations, last = team.observe(), len(team.ruleset.actions) - 1
+        alive = observations["observation"][..., team.ruleset.fields.index("me.alive")]
+        actions = np.zeros(alive.shape, np.int64)
+        for game, seat in np.argwhere(alive):
+            answer = self.policy({key: array[game, seat] for key, array in observations.items()})
+            actions[game, seat] = whole_number("a bot's action", answer, 0, last)
+        return actions
+
+
 @functools.cache
-def _installed() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group="killquest.bots")}
+def _installed(group: str) -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=f"killquest.{group}")}
 
 
 def bot_names() -> list[str]:
-    return sorted(_installed())
+    return sorted(_installed("bots"))
 
 
-def load_bot(bot: str | Bot) -> Bot:
-    if isinstance(bot, Bot):
-        return bot
-    loaded: Bot = _installed()[spelt("bot", bot, bot_names())].load()()
-    return loaded
+def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
+    """A bot from its name, an `.onnx` file, a URL, an object with `act`, or a function of one observation.
+
+    Given a ruleset, a bot that cannot play it is refused.
+    """
+    bot = _find(spec)
+    if ruleset is not None and hasattr(bot, "check"):
+        bot.check(ruleset)
+    return bot
+
+
+def _find(spec: Any) -> Bot:
+    if isinstance(spec, type):
+        raise KillQuestError(f"a bot must be an object, not a class: pass {spec.__name__}()")
+    if isinstance(spec, Bot):
+        return spec
+    if callable(spec):
+        return EachFighter(spec)
+    if not isinstance(spec, str | os.PathLike):
+        raise KillQuestError(f"a bot is a name, an .onnx file, a URL, an object with act() or a function, not {spec!r}")
+    text = os.fspath(spec)
+    if text.lower().startswith(("http://", "https://")):
+        bot = _installed("bot_sources")["url"].load()(text)
+    elif text.lower().endswith(".onnx"):
+        bot = _installed("bot_sources")["onnx"].load()(text)
+    elif any(mark in text for mark in "./\\"):
+        raise KillQuestError(f"{text}: a policy file must be .onnx, and a URL must start with http:// or https://")
+    else:
+        bot = _installed("bots")[spelt("bot", text, bot_names())].load()()
+    return cast(Bot, bot)
+
+
+def ask(bot: Bot, team: TeamView) -> NDArray[np.int64]:
+    """A bot's declarations, checked for shape and range. One that is merely masked is left to count as waiting."""
+    answer = bot.act(team)
+    try:
+        return checked_actions(answer, (len(team.records), team.size), len(team.ruleset.actions))
+    except KillQuestError as error:
+        raise KillQuestError(f"bot {type(bot).__name__}: {error}") from None

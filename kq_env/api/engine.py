@@ -7,15 +7,30 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.api.team import Observations, TeamView, blank_observations
+from kq_env.api.team import Observations, TeamView, blank_observations, kernel_buffers
 from kq_env.arena import kernels
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
-from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED
-from kq_env.arena.state import UNDECIDED, Game
+from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING
+from kq_env.arena.state import ONGOING, UNDECIDED, Game
 from kq_env.errors import KillQuestError
 from kq_env.scenarios import Scenario
 
-__all__ = ["PLAY", "RESTART_AT_ONCE", "RESTART_ENDED", "Engine", "Frame", "game_seeds", "whole_number"]
+__all__ = [
+    "MAX_GAMES",
+    "PLAY",
+    "RESTART_AT_ONCE",
+    "RESTART_ENDED",
+    "Engine",
+    "Frame",
+    "Seed",
+    "checked_actions",
+    "game_seeds",
+    "whole_number",
+]
+
+MAX_GAMES = 65_536  # in one batch
+
+Seed = int | Sequence[int] | None
 
 
 class Frame(NamedTuple):
@@ -38,7 +53,7 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     return number
 
 
-def game_seeds(seed: int | Sequence[int] | None, count: int) -> NDArray[np.int64]:
+def game_seeds(seed: Seed, count: int) -> NDArray[np.int64]:
     """A seed for each game. The first game gets `seed` itself, and the rest unrelated ones, so runs never overlap."""
     if isinstance(seed, Sequence) or np.ndim(seed) == 1:  # type: ignore[arg-type]
         seeds = [whole_number("seed", each, 0, MAX_SEED) for each in seed]  # type: ignore[union-attr]
@@ -50,6 +65,23 @@ def game_seeds(seed: int | Sequence[int] | None, count: int) -> NDArray[np.int64
     if first is not None:
         drawn[0] = first
     return drawn
+
+
+def checked_actions(actions: Any, shape: tuple[int, int], count: int) -> NDArray[np.int64]:
+    """A copy of `actions`, [games, fighters], once each is known to be a whole number below `count`."""
+    try:
+        array = np.asarray(actions)
+    except ValueError:
+        raise KillQuestError(f"actions must have shape {shape}, but their rows differ in length") from None
+    if array.shape != shape:
+        raise KillQuestError(f"actions must have shape {shape}, not {array.shape}")
+    if array.dtype.kind not in "iu":
+        raise KillQuestError(f"actions must be whole numbers, not {array.dtype}")
+    checked = np.array(array, np.int64, order="C")
+    if checked.view(np.uint64).max(initial=0) >= count:
+        game, seat = np.argwhere(checked.view(np.uint64) >= count)[0]
+        raise KillQuestError(f"action {array[game, seat]} (game {game}, fighter {seat}) is not from 0 to {count - 1}")
+    return checked
 
 
 class Engine:
@@ -64,15 +96,16 @@ class Engine:
         self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
         self._no_actions = np.zeros((0, 0), np.int64)
         self._unobserved = blank_observations(scenario.ruleset, 0, 0)
-        self.seed(np.zeros(count, np.int64))
+        self.games["outcome"] = UNDECIDED
+        self.seeded = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"recipe": (self.scenario, self.shaping, self.compiled), "games": self.games.tobytes()}
+        return {"recipe": (self.scenario, self.shaping, self.compiled, self.seeded), "games": self.games.tobytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        scenario, shaping, compiled = state["recipe"]
+        scenario, shaping, compiled, seeded = state["recipe"]
         Engine.__init__(self, scenario, 0, shaping=shaping, compiled=compiled)
-        self.games = np.frombuffer(bytearray(state["games"]), self.games.dtype)
+        self.games, self.seeded = np.frombuffer(bytearray(state["games"]), self.games.dtype), seeded
 
     def game(self, index: int = 0) -> Game:
         """One game, for Python to read."""
@@ -86,21 +119,19 @@ class Engine:
         """Abandon games, so that the next RESTART_ENDED begins them anew from these seeds."""
         self.games["sequel"][which] = seeds
         self.games["outcome"][which] = UNDECIDED
+        self.seeded = True
+
+    def reset(self, seed: Seed = None, *, team: int | None = None) -> Frame:
+        """Begin every game anew. With no seed, each goes on to its sequel, or at first to a game chosen at random."""
+        follows = seed is None and self.seeded
+        self.seed(self.games["sequel"] if follows else game_seeds(seed, len(self.games)))
+        return self.advance(RESTART_ENDED, team=team)
 
     def checked_actions(self, actions: Any, seats: int) -> NDArray[np.int64]:
         """Actions for `seats` fighters in each game, as the kernel takes them."""
-        array, size = np.asarray(actions), len(self.scenario.ruleset.actions)
-        if array.shape != (len(self.games), seats):
-            raise KillQuestError(f"actions must have shape {(len(self.games), seats)}, not {array.shape}")
-        if array.dtype.kind not in "iu":
-            raise KillQuestError(f"actions must be whole numbers, not {array.dtype}")
-        checked = np.array(array, np.int64, order="C")
-        if checked.view(np.uint64).max() >= size:
-            game, seat = np.argwhere(checked.view(np.uint64) >= size)[0]
-            raise KillQuestError(
-                f"action {array[game, seat]} (game {game}, fighter {seat}) is not from 0 to {size - 1}"
-            )
-        return checked
+        if not self.seeded:
+            raise KillQuestError("call reset() before step()")
+        return checked_actions(actions, (len(self.games), seats), len(self.scenario.ruleset.actions))
 
     def advance(
         self, orders: int, actions: NDArray[np.int64] | None = None, *, team: int | None = None, observe: bool = True
@@ -123,6 +154,21 @@ class Engine:
             self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first, *buffers, *frame[1:]
         )
         return frame
+
+    def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
+        """After PLAY alone, make `frame` what PLAY | RESTART_AT_ONCE gives, and return the last observations.
+
+        They are those of the games that ended, in order: each [ended, fighters, ...].
+        """
+        scenario, ended = self.scenario, np.flatnonzero(frame.outcomes != ONGOING)
+        last = {key: array[ended] for key, array in frame.observations.items()}
+        if len(ended):
+            rewards, flags, outcomes = map(np.empty_like, frame[1:])
+            buffers = kernel_buffers(scenario.ruleset, frame.observations)
+            job = (RESTART_ENDED | SKIP_ONGOING, self._no_actions, 0.0, scenario.first[team or 0])
+            self._advance.run(self.games, scenario.setup, scenario.pool, *job, *buffers, rewards, flags, outcomes)
+            frame.flags[0, ended] = flags[0, ended]
+        return last
 
     def sample(self, seed: int) -> NDArray[np.int64]:
         """A legal action for every seat, chosen at random."""

@@ -1,5 +1,6 @@
 """One team's knowledge of some games: all that a bot is ever given."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,18 +8,29 @@ from numpy.typing import NDArray
 
 from kq_env.arena import kernels
 from kq_env.arena.observing import CROP, PLANES
+from kq_env.errors import spelt
 from kq_env.rulesets.base import AnyRuleset
 
 Observations = dict[str, NDArray[Any]]
 
 
+def team_number(teams: Sequence[str], team: int | str) -> int:
+    """The place in `teams` of a team given by colour or by number."""
+    return int(team) if team in range(len(teams)) else teams.index(spelt("team", str(team), teams))
+
+
 def blank_observations(ruleset: AnyRuleset, games: int, seats: int) -> tuple[Observations, tuple[NDArray[Any], ...]]:
     """Room for observations: as users get them, and the same memory as kernels write it."""
-    layout = ruleset.observation.dtype
     grid = np.empty((games, seats, CROP, CROP, len(PLANES)), np.uint8)
-    vector = np.empty((games, seats, layout.itemsize), np.int8)
+    vector = np.empty((games, seats, ruleset.observation.dtype.itemsize), np.int8)
     mask = np.empty((games, seats, len(ruleset.actions)), np.int8)
-    return {"action_mask": mask, "grid": grid, "observation": vector}, (grid, np.frombuffer(vector, layout), mask)
+    observations: Observations = {"action_mask": mask, "grid": grid, "observation": vector}
+    return observations, kernel_buffers(ruleset, observations)
+
+
+def kernel_buffers(ruleset: AnyRuleset, observations: Observations) -> tuple[NDArray[Any], ...]:
+    records = np.frombuffer(observations["observation"], ruleset.observation.dtype)
+    return observations["grid"], records, observations["action_mask"]
 
 
 class TeamView(NamedTuple):

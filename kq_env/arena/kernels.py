@@ -29,6 +29,7 @@ from kq_env.native import Ints, Record, rule, scratch, span
 RESTART_ENDED = 1  # a game that had already ended begins its sequel, and does nothing else
 PLAY = 2  # any other plays a step
 RESTART_AT_ONCE = 4  # and if that ends it, begins its sequel
+SKIP_ONGOING = 8  # instead, a game that had not ended is neither played nor reported on
 
 # The first axis of the flags that `advance` writes.
 IS_ALIVE, WAS_MASKED, TERMINATED, TRUNCATED = range(4)
@@ -64,6 +65,8 @@ def advance(
     for index in range(len(games)):
         game = games[index]
         ended = game.outcome != ONGOING
+        if orders & SKIP_ONGOING != 0 and not ended:
+            continue
         playing = orders & PLAY != 0 and not ended
         if playing:
             _weigh(game.world, shaping, before)
