@@ -1,0 +1,188 @@
+"""Two bots, many games, and a score that can be trusted.
+
+A match is a numbered list of games. Games 2n and 2n + 1 share a seed, and so a map, rosters and dice, with the bots in
+each other's seats. The seeds lie in the range that training never draws from.
+"""
+
+import itertools
+import logging
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from statistics import NormalDist
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_env.api.bots import BotSpec, ask, load_bot
+from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
+from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
+from kq_env.arena.kernels import WAS_MASKED
+from kq_env.arena.state import DRAW, ONGOING, UNDECIDED
+from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios.files import Source
+
+log = logging.getLogger("killquest")
+
+MAX_GAMES = 100_000_000
+WIDTH = 128  # games in play at once: enough to hide Python, few enough to stay in the processor's cache
+CONFIDENCE = 0.95
+A, B = 0, 1
+
+Ending = Literal["victory", "draw", "undecided", "forfeit"]
+Watcher = Callable[[Engine, NDArray[np.int64]], None]
+
+
+class Result(NamedTuple):
+    """How one game of a match went."""
+
+    number: int
+    seed: int
+    winner: int | None  # A or B
+    ending: Ending
+    rounds: int
+    reason: str = ""  # for a forfeit
+
+
+class Score(NamedTuple):
+    """The first bot's record. An undecided game counts as a draw."""
+
+    wins: int
+    losses: int
+    draws: int
+
+    @classmethod
+    def of(cls, results: Iterable[Result]) -> Self:
+        winners = Counter(result.winner for result in results)
+        return cls(winners[A], winners[B], winners[None])
+
+    @property
+    def games(self) -> int:
+        return sum(self)
+
+    @property
+    def rate(self) -> float:
+        """The share of all games won, so a draw counts against it."""
+        return self.wins / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for `rate`."""
+        z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+        reach = z * math.sqrt(self.wins * (1 - self.rate) + z * z / 4)
+        middle, total = self.wins + z * z / 2, self.games + z * z
+        return (middle - reach) / total if self.wins else 0.0, (middle + reach) / total if self.rate < 1 else 1.0
+
+
+class Forfeit(Exception):
+    """Raised by a bot's `act` to give up some games, by row and with a reason, while it plays on in the others."""
+
+    def __init__(self, actions: NDArray[np.int64], reasons: dict[int, str]) -> None:
+        super().__init__(actions, reasons)
+        self.actions, self.reasons = actions, reasons
+
+
+class Match:
+    """`a` against `b`. A game's result follows from its number, whichever others are played beside it."""
+
+    def __init__(
+        self, a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", seed: int = 0, compiled: bool = True
+    ) -> None:
+        self.scenario, self.compiled = load_scenario(scenario), compiled
+        self.bots = load_bot(a, self.scenario.ruleset), load_bot(b, self.scenario.ruleset)
+        # Hashing keeps the games of neighbouring seeds apart.
+        hashed = np.random.SeedSequence(whole_number("seed", seed, 0, MAX_SEED)).generate_state(1, np.uint64)
+        self._first_seed = HELD_OUT_SEEDS + int(hashed[0]) % (MAX_SEED - HELD_OUT_SEEDS - MAX_GAMES)
+        self._warned = [False, False]
+
+    def seed_of(self, number: int) -> int:
+        return self._first_seed + number // 2
+
+    def seating(self, number: int) -> tuple[int, ...]:
+        """Which bot, A or B, runs each team. With three or more, one bot has a single team and the other the rest."""
+        teams = len(self.scenario.teams)
+        alone = number // 2 % teams if teams > 2 else 0
+        return tuple((number + (team != alone)) % 2 for team in range(teams))
+
+    def play(self, numbers: range, width: int = WIDTH, watch: Watcher | None = None) -> Iterator[Result]:
+        """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step."""
+        teams = len(self.scenario.teams)
+        period = 2 * teams if teams > 2 else 2
+        for start in range(min(period, len(numbers))):
+            yield from self._play_alike(numbers[start::period], width, watch)
+
+    def _play_alike(self, numbers: range, width: int, watch: Watcher | None) -> Iterator[Result]:
+        """Games with one seating. The row of a game that ends goes to the next, so no step is spent on it."""
+        seating, waiting = self.seating(numbers[0]), iter(numbers)
+        engine = Engine(self.scenario, min(width, len(numbers)), compiled=self.compiled)
+        playing, free = [0] * len(engine.games), list(range(len(engine.games)))
+        while True:
+            if free:
+                self._deal(engine, playing, free, list(itertools.islice(waiting, len(free))))
+            if not playing:
+                return
+            actions, forfeits = self._declarations(engine, seating)
+            frame = engine.advance(PLAY, actions, observe=False)
+            if frame.flags[WAS_MASKED].any():
+                self._warn_of_masked(frame.flags[WAS_MASKED], seating)
+            if watch:
+                watch(engine, actions)
+            free = sorted({*np.flatnonzero(frame.outcomes != ONGOING).tolist(), *forfeits})
+            rounds = engine.games["world"]["round"]
+            for row in free:
+                winner, ending, reason = _verdict(int(frame.outcomes[row]), seating, forfeits.get(row))
+                yield Result(playing[row], self.seed_of(playing[row]), winner, ending, int(rounds[row]), reason)
+
+    def _deal(self, engine: Engine, playing: list[int], free: list[int], numbers: list[int]) -> None:
+        """Start games in the free rows, and close up any rows that are left over."""
+        rows = free[: len(numbers)]
+        for row, number in zip(rows, numbers, strict=True):
+            playing[row] = number
+        whole = engine.games.view(np.uint8).reshape(len(playing), -1)  # as bytes, a copy is not field by field
+        for row in reversed(free[len(numbers) :]):
+            whole[row], playing[row] = whole[len(playing) - 1], playing[-1]
+            playing.pop()
+        engine.games = engine.games[: len(playing)]
+        if numbers:
+            engine.seed(np.array([self.seed_of(number) for number in numbers], np.int64), rows)
+            engine.advance(RESTART_ENDED, observe=False)
+
+    def _declarations(
+        self, engine: Engine, seating: Sequence[int]
+    ) -> tuple[NDArray[np.int64], dict[int, dict[int, str]]]:
+        """Everyone's actions; and for each row that is given up, the bots that give it up and why."""
+        actions = []
+        forfeits: dict[int, dict[int, str]] = {}
+        for team, side in enumerate(seating):
+            try:
+                actions.append(ask(self.bots[side], engine.team(team)))
+            except Forfeit as forfeit:
+                actions.append(forfeit.actions)
+                for row, reason in forfeit.reasons.items():
+                    forfeits.setdefault(row, {})[side] = reason
+        return engine.checked_actions(np.concatenate(actions, axis=1), self.scenario.first[-1]), forfeits
+
+    def _warn_of_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
+        first = self.scenario.first
+        for team, side in enumerate(seating):
+            if not self._warned[side] and masked[:, first[team] : first[team + 1]].any():
+                self._warned[side] = True
+                log.warning(
+                    "The %s bot declared actions that were not legal; they count as waiting.", ("first", "second")[side]
+                )
+
+
+def _verdict(outcome: int, seating: Sequence[int], forfeits: dict[int, str] | None) -> tuple[int | None, Ending, str]:
+    if forfeits:
+        winner = None if len(forfeits) > 1 else B if A in forfeits else A
+        return winner, "forfeit", "; ".join(reason for _, reason in sorted(forfeits.items()))
+    if outcome == DRAW or outcome == UNDECIDED:
+        return None, "draw" if outcome == DRAW else "undecided", ""
+    return seating[outcome], "victory", ""
+
+
+def score(a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", games: int = 1000, seed: int = 0) -> Score:
+    """`a`'s record in exactly `games` games. If that is odd the last seed is played once, with `a` in the lone seat."""
+    numbers = range(whole_number("games", games, 1, MAX_GAMES))
+    return Score.of(Match(a, b, scenario, seed).play(numbers))
