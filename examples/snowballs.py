@@ -139,6 +139,9 @@ class Snowballs(Ruleset[Gang, ScenarioFile]):
     hooks = (offer, resolve, scorch, vigour, describe_self, describe_enemy, worth)
     roster_file, scenario_file = Gang, ScenarioFile
 
+    def chance(self, view: Garden, me: int, action: int) -> float | None:
+        return hits_in_six(view, me, view.choices[me].foes[action - THROW]) / 6 if VERB[action] == THROW else None
+
     def muster(self, roster: Gang) -> list[Recruit]:
         recruits = []
         for entry in roster.fighters:

@@ -41,6 +41,7 @@ class ActionTable:
     def __init__(self) -> None:
         self.names = ["wait", *(_move_name(dx, dy) for dx, dy in MOVE_OFFSETS[1:])]
         self.verbs = [WAIT] + [MOVE] * (MOVES - 1)
+        self.verb_names = {WAIT: "wait", MOVE: "move"}
         # 0 to 5: that enemy slot; 6 to 9: a teammate's slot; NOBODY: no fighter.
         self.slots = [NOBODY] * MOVES
 
@@ -51,6 +52,7 @@ class ActionTable:
         """Add one action, or one for each of `objects`, and return the verb."""
         verb = len(self.names)
         names = [f"{name}_{each}" for each in objects] or [name]
+        self.verb_names[verb] = name
         self.names += names
         self.verbs += [verb] * len(names)
         self.slots += [*slots, *[NOBODY] * (len(names) - len(slots))]

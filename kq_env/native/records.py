@@ -30,6 +30,8 @@ class Leaf(NamedTuple):
 class Field:
     """What a record knows about one of its fields. Arrays and nested records are wrapped once, on first use."""
 
+    names: Sequence[str] = ()
+
     def __init__(self, element: np.dtype[Any], count: int | None, public: bool, bounds: tuple[int, int]) -> None:
         self.element, self.count, self.public = element, count, public
         self.low, self.high = bounds
@@ -65,11 +67,16 @@ class Number(Field):
         self._codec.pack_into(holder.raw, holder.offsets[self.name], int(value))
 
 
-def span(low: int, high: int, count: int | None = None, *, public: bool = False) -> Any:
-    """A whole number from `low` to `high`, or an array of `count` of them, in the smallest type that fits."""
+def span(low: int, high: int, count: int | None = None, *, public: bool = False, names: Sequence[str] = ()) -> Any:
+    """A whole number from `low` to `high`, or an array of `count` of them, in the smallest type that fits.
+
+    If the number is a kind, `names` has a word for each value from `low` up, which the JSON protocol uses instead.
+    """
     kinds = (np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64)
     element = np.dtype(next(kind for kind in kinds if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max))
-    return Number(element, public, (low, high)) if count is None else Field(element, count, public, (low, high))
+    field = Number(element, public, (low, high)) if count is None else Field(element, count, public, (low, high))
+    field.names = names
+    return field
 
 
 def flag(*, public: bool = False) -> Any:

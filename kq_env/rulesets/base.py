@@ -41,6 +41,8 @@ class Ruleset(ABC, Generic[R, S]):
     floors: Sequence[str] = ("bare",)  # names for `Square.floor`
     square_letters: Mapping[str, str] = MappingProxyType({})  # what may be drawn in a map's squares, for `begin`
     edge_letters: Mapping[str, str] = MappingProxyType({})  # and on its open edges
+    hints: Mapping[str, str] = MappingProxyType({})  # for new players: a sentence on each verb and step, by name
+    blasts: Mapping[str, int] = MappingProxyType({})  # kinds of event drawn as an explosion at their square: its radius
 
     def __init__(self) -> None:
         self.world: type[World] = _nested(self.game, "world")
@@ -92,6 +94,14 @@ class Ruleset(ABC, Generic[R, S]):
     def caption(self, fighter: Any) -> str:
         """A few words on a fighter for people watching, from its public fields alone."""
         return ""
+
+    def chance(self, view: Any, me: int, action: int) -> float | None:
+        """For people playing: the chance that a legal attack hits, by the team's knowledge. None for other actions."""
+        return None
+
+    def flaws(self, view: Any) -> list[str]:
+        """Why a view from outside, with every field in bounds, is still unsafe for compiled rules: `field: cause`."""
+        return []
 
 
 def _nested(record: type[Record], name: str) -> Any:
