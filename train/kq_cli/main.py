@@ -7,7 +7,6 @@ import sys
 import typer
 
 from kq_cli.terminal import inert
-from kq_env.errors import KillQuestError
 
 COMMANDS = {
     "play": "kq_cli.play",
@@ -38,7 +37,11 @@ def main(arguments: list[str] | None = None) -> None:
     log.addHandler(notices)
     try:
         app(arguments, prog_name="kq")
-    except KillQuestError as error:
+    except ValueError as error:
+        from kq_env.errors import KillQuestError  # not at the top: `kq --help` must not wait for kq_env
+
+        if not isinstance(error, KillQuestError):
+            raise
         print(inert(f"Error: {error}"), file=sys.stderr)
         sys.exit(2)
     finally:
