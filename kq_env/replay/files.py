@@ -1,0 +1,113 @@
+"""The replay file. Reading one needs no ruleset, so it stays watchable whatever becomes of the rules."""
+
+import functools
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictInt, TypeAdapter, with_config
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS
+from kq_env.errors import KillQuestError
+from kq_env.replay.scene import Scene
+from kq_env.replay.shapes import CLOSED, FieldError, Outcome, Team, conform, parse
+from kq_env.scenarios.files import Source, write_atomically
+
+FORMAT, VERSION, TRUTH = "killquest-replay", 1, "truth"
+
+
+@with_config(CLOSED)
+class Rules(TypedDict):
+    name: str
+    title: str
+    version: StrictInt
+
+
+@with_config(CLOSED)
+class ReplaySetup(TypedDict):
+    """All that the engine needs to start the game again. It refers to no file."""
+
+    scenario: str
+    keys: dict[str, Any]
+    """As in the scenario's file."""
+    drawing: str | None
+    rosters: Annotated[list[list[dict[str, Any]]], Field(min_length=2, max_length=MAX_TEAMS)]
+    """For each team, the rosters that it drew from; none if it was outfitted at random."""
+    seed: Annotated[str, Field(pattern="^[0-9]{1,19}$")]
+    """In digits, as JavaScript would round so large a number."""
+
+
+@with_config(CLOSED)
+class Frame(TypedDict):
+    declarations: Annotated[list[str], Field(max_length=MAX_FIGHTERS)]
+    """The action of each seat that led here. The first frame has none."""
+    scenes: dict[Team | Literal["truth"], Scene]
+
+
+@with_config(CLOSED)
+class Replay(TypedDict):
+    format: Literal["killquest-replay"]
+    version: Literal[1]
+    rules: Rules
+    setup: ReplaySetup
+    players: Annotated[dict[Team, str], Field(min_length=2)]
+    sheets: Annotated[list[dict[str, Any]], Field(max_length=MAX_FIGHTERS)]
+    """By seat: each fighter as `kq sheet` gives it."""
+    outcome: Outcome | None
+    """Null if the game was left unfinished."""
+    frames: Annotated[list[Frame], Field(min_length=1)]
+
+
+@functools.cache
+def _shape() -> TypeAdapter[Replay]:
+    return TypeAdapter(Replay)
+
+
+def write_new(path: Path, data: bytes, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise KillQuestError(f"{path}: already exists, and is left as it is")
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise KillQuestError(f"{path}: {error.strerror}") from None
+
+
+def save_replay(replay: Replay, path: Source, overwrite: bool = False) -> None:
+    write_new(Path(path), to_json(replay) + b"\n", overwrite)
+
+
+def load_replay(path: Source) -> Replay:
+    """Read a replay and check its shape. It has no size limit: whatever was recorded can be opened."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            raise KillQuestError(f"{path}: not a file")
+        return replay_from(parse(Path(path).read_bytes()))
+    except OSError as error:
+        raise KillQuestError(f"{path}: {error.strerror}") from None
+    except FieldError as error:
+        raise KillQuestError(f"{path}: {error}") from None
+
+
+def replay_from(data: Any) -> Replay:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise FieldError("format", "this is not a KillQuest replay")
+    if data.get("version") != VERSION:
+        raise FieldError("version", f"this release reads format {VERSION}, not {data.get('version')!r}")
+    replay = conform(_shape(), data)
+    for number, frame in enumerate(replay["frames"]):
+        if set(frame["scenes"]) != {TRUTH, *replay["players"]}:
+            raise FieldError(f"frames[{number}].scenes", "there must be one for the truth and one for each player")
+        for name, scene in frame["scenes"].items():
+            _check_scene(scene, number == 0, len(replay["sheets"]), f"frames[{number}].scenes.{name}")
+    return replay
+
+
+def _check_scene(scene: Scene, first: bool, seats: int, field: str) -> None:
+    if first and "map" not in scene:
+        raise FieldError(f"{field}.map", "the first frame must have one")
+    if len(scene["fighters"]) != seats:
+        raise FieldError(f"{field}.fighters", f"there must be {seats}, one for each of `sheets`")
+    for number, event in enumerate(scene["events"]):
+        if max(event["actor"] or 0, event["target"] or 0) >= seats:
+            raise FieldError(f"{field}.events[{number}]", f"it names a seat beyond the {seats} in the game")

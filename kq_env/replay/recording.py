@@ -1,0 +1,159 @@
+"""Record a game, and check a record. A game follows from its scenario, seed and declarations, so both replay it."""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
+from kq_env.arena.state import ONGOING, Game
+from kq_env.errors import KillQuestError, unknown
+from kq_env.replay.files import FORMAT, TRUTH, VERSION, Frame, Replay
+from kq_env.replay.scene import outcome_of, scene_of
+from kq_env.rulesets import get_ruleset
+from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios.files import Source, checked, refuse
+
+
+def _play(scenario: Scenario, seed: int, steps: Iterable[ArrayLike], compiled: bool) -> Iterator[tuple[Game, Any]]:
+    """The game at its start and after each step, with the actions that led there."""
+    engine = Engine(scenario, 1, compiled=compiled)
+    engine.seed(game_seeds(seed, 1))
+    engine.advance(RESTART_ENDED, observe=False)
+    game = engine.game()
+    yield game, []
+    for number, step in enumerate(steps, 1):
+        if game.outcome != ONGOING:
+            raise KillQuestError(f"the game was over before step {number}")
+        actions = engine.checked_actions(np.reshape(step, (1, -1)), scenario.first[-1])
+        engine.advance(PLAY, actions, observe=False)
+        yield game, actions[0]
+
+
+def sheets_of(scenario: Scenario, game: Game, team: int) -> list[dict[str, Any]]:
+    """The sheet of each of a team's seats. A seat that the roster does not list, such as a familiar's, has none."""
+    roster, ruleset = scenario.roster(game, team), scenario.ruleset
+    rows, names = ruleset.sheet(roster), [recruit.name for recruit in ruleset.muster(roster)]
+    sheets = []
+    for name in names + [""] * (scenario.sizes[team] - len(names)):
+        found = next((index for index, row in enumerate(rows) if row["name"] == name), None)
+        sheets.append({} if found is None else rows.pop(found))
+    return sheets
+
+
+def record(
+    scenario: Source | Scenario,
+    seed: int,
+    declarations: Iterable[ArrayLike],
+    players: Sequence[str] = (),
+    compiled: bool = True,
+) -> Replay:
+    """The replay of the game that starts from `seed`. `declarations` has, for each step, an action for every seat."""
+    scenario = load_scenario(scenario)
+    ruleset, teams = scenario.ruleset, scenario.teams
+    if players and len(players) != len(teams):
+        raise KillQuestError(f"{len(players)} players for {len(teams)} teams")
+    playing = _play(scenario, seed, declarations, compiled)
+    game, _ = start = next(playing)
+    names = scenario.names(game)
+    frames, charts = [], dict[str, Any]()
+    for _, actions in itertools.chain([start], playing):
+        scenes = {}
+        for eyes, team in [(TRUTH, None), *((name, team) for team, name in enumerate(teams))]:
+            scene = scenes[eyes] = scene_of(ruleset, game, names, team, compiled)
+            if scene["map"] == charts.get(eyes):
+                del scene["map"]
+            else:
+                charts[eyes] = scene["map"]
+        frames.append({"declarations": [ruleset.actions.names[action] for action in actions], "scenes": scenes})
+    replay: Any = {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": {"name": ruleset.name, "title": ruleset.title, "version": ruleset.version},
+        "setup": _setup(scenario, game.seed),
+        "players": dict(zip(teams, players or [""] * len(teams), strict=True)),
+        "sheets": [sheet for team in range(len(teams)) for sheet in sheets_of(scenario, game, team)],
+        "outcome": outcome_of(game),
+        "frames": frames,
+    }
+    return replay  # type: ignore[no-any-return]
+
+
+def _setup(scenario: Scenario, seed: int) -> dict[str, Any]:
+    """Replays are shared, so the paths of the user's own files are left out."""
+    keys = scenario.spec.model_dump(mode="json", exclude_unset=True)
+    if scenario.drawing is not None:
+        keys.pop("map", None)
+    for team in keys.get("teams", ()):
+        team.pop("roster", None)
+    return {
+        "scenario": scenario.name.replace("\\", "/").rpartition("/")[2],
+        "keys": keys,
+        "drawing": scenario.drawing,
+        "rosters": [[each.model_dump(mode="json", exclude_unset=True) for each in team] for team in scenario.rosters],
+        "seed": str(seed),
+    }
+
+
+def _scenario(replay: Replay) -> Scenario:
+    rules, setup = replay["rules"], replay["setup"]
+    ruleset = get_ruleset(rules["name"])
+    if ruleset.version != rules["version"]:
+        raise KillQuestError(
+            f"rules.version: played under version {rules['version']} of {ruleset.name}, and this is {ruleset.version};"
+            " it can still be watched as a page"
+        )
+    spec = checked(ruleset.scenario_file, setup["keys"], "setup.keys").model_copy(update={"ruleset": ruleset.name})
+    if not len(setup["rosters"]) == len(replay["players"]) == len(spec.teams):
+        raise KillQuestError(f"setup.rosters and players must each have {len(spec.teams)} entries, one for each team")
+    rosters = [[checked(ruleset.roster_file, each, "setup.rosters") for each in team] for team in setup["rosters"]]
+    for roster in itertools.chain(*rosters):
+        refuse("setup.rosters", ruleset.faults(roster, spec))
+    return Scenario(setup["scenario"], spec, setup["drawing"], rosters)
+
+
+def _declarations(scenario: Scenario, frames: Sequence[Frame]) -> Iterator[list[int]]:
+    numbers = {name: action for action, name in enumerate(scenario.ruleset.actions.names)}
+    for number, frame in enumerate(frames[1:], 1):
+        if len(frame["declarations"]) != scenario.first[-1]:
+            raise KillQuestError(
+                f"frames[{number}].declarations: there must be {scenario.first[-1]}, one for each seat"
+            )
+        for name in frame["declarations"]:
+            if name not in numbers:
+                raise KillQuestError(f"frames[{number}].declarations: {unknown('action', name, numbers)}")
+        yield [numbers[name] for name in frame["declarations"]]
+
+
+def rerun(replay: Replay, compiled: bool = True) -> Iterator[tuple[Scenario, Game]]:
+    """The engine's own game at each frame. It is one record, changed in place."""
+    scenario = _scenario(replay)
+    for game, _ in _play(scenario, int(replay["setup"]["seed"]), _declarations(scenario, replay["frames"]), compiled):
+        yield scenario, game
+
+
+def check_replay(replay: Replay, compiled: bool = True) -> None:
+    """Play the declarations again, and raise KillQuestError at the first thing that the file tells otherwise."""
+    scenario = _scenario(replay)
+    again = record(scenario, int(replay["setup"]["seed"]), _declarations(scenario, replay["frames"]), (), compiled)
+    told, true = ({key: each[key] for key in ("frames", "sheets", "outcome")} for each in map(_plain, (replay, again)))
+    if told != true:
+        raise KillQuestError(_first_difference(told, true, ""))
+
+
+def _plain(replay: Replay) -> Any:
+    """With tuples as lists."""
+    return json.loads(json.dumps(replay))
+
+
+def _first_difference(told: Any, true: Any, field: str) -> str:
+    if isinstance(told, dict) and isinstance(true, dict):
+        key = next(key for key in told | true if (key in told, told.get(key)) != (key in true, true.get(key)))
+        return _first_difference(told.get(key), true.get(key), f"{field}.{key}")
+    if isinstance(told, list) and isinstance(true, list) and len(told) == len(true):
+        index = next(index for index in range(len(told)) if told[index] != true[index])
+        return _first_difference(told[index], true[index], f"{field}[{index}]")
+    return f"{field.removeprefix('.')}: the file has {told!r:.80}, but the rules give {true!r:.80}"

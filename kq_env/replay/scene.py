@@ -1,0 +1,131 @@
+"""A moment of a game as it is drawn: the truth, or what one team knows. It can be shown without any ruleset."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NotRequired
+
+import numpy as np
+from pydantic import Field, StrictInt, with_config
+from typing_extensions import TypedDict
+
+from kq_env.arena import hooks
+from kq_env.arena.grid import MAX_SIDE, NOWHERE, square_at, x_of, y_of
+from kq_env.arena.sight import clear_line
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World, has_bit
+from kq_env.render.narration import events_of, narrate
+from kq_env.replay.chart import Chart, chart_of
+from kq_env.replay.shapes import CLOSED, At, Outcome, Round, Seat, Status, Team
+from kq_env.rulesets.base import AnyRuleset
+
+_COMMON = ("kind", "actor", "target", "square")
+
+
+@with_config(CLOSED)
+class Card(TypedDict):
+    """A fighter. Of an enemy out of sight, it tells how things stood when it was last seen."""
+
+    team: Team
+    status: Status
+    name: NotRequired[str]
+    at: NotRequired[At]
+    vigour: NotRequired[Annotated[float, Field(ge=0, le=1)]]
+    """The share of its life that is left."""
+    caption: NotRequired[str]
+    last_seen: NotRequired[Round]
+    """Given only for a living enemy that is out of sight now."""
+
+
+@with_config(CLOSED)
+class Happening(TypedDict):
+    """An event. Whatever the team did not perceive of it is null."""
+
+    kind: str
+    actor: Seat | None
+    target: Seat | None
+    square: At | None
+    values: dict[str, StrictInt | str]
+    """The dice and other numbers behind it, by name."""
+    says: str
+    """In words. Words that start with a comma, colon or semicolon continue those before."""
+    blast: NotRequired[Annotated[StrictInt, Field(ge=0, le=MAX_SIDE)]]
+    """The radius, if it is an explosion."""
+
+
+@with_config(CLOSED)
+class Scene(TypedDict):
+    round: Round
+    step: str
+    fire_round: Round
+    """When the edge of the map catches fire; 0 if it does not."""
+    map: NotRequired[Chart]
+    """A replay leaves it out while it is unchanged."""
+    fighters: Annotated[list[Card], Field(max_length=MAX_FIGHTERS)]
+    """By seat."""
+    sight: NotRequired[Annotated[list[Annotated[str, Field(pattern="^[01]{1,32}$")]], Field(max_length=MAX_SIDE)]]
+    """A row of digits for each row of the map: 1 where the team has a clear line. The truth has none."""
+    events: list[Happening]
+    """What led here from the scene before."""
+
+
+def at(square: int) -> list[int]:
+    return [x_of(square), y_of(square)]
+
+
+def outcome_of(game: Game) -> Outcome | None:
+    named: Any = None if game.outcome == ONGOING else (*TEAM_NAMES, "undecided", "draw")[game.outcome]
+    return named  # type: ignore[no-any-return]
+
+
+def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | None, compiled: bool = True) -> Scene:
+    """What a team knows now and perceived of the last step; with no team, the truth. `names` has one for each seat."""
+    world = game.world if team is None else game.views[team]
+    chart = chart_of(ruleset, world)
+    chart.get("marks", {}).pop("visited", None)  # it changes with every move, and is not drawn
+    scene: Scene = {
+        "round": world.round,
+        "step": ruleset.steps[world.step],
+        "fire_round": world.fire_round,
+        "map": chart,
+        "fighters": [_card(ruleset, world, seat, name) for seat, name in enumerate(names)],
+        "events": [_happening(ruleset, event, names) for event in events_of(ruleset, game, team)],
+    }
+    if team is not None:
+        digits = np.empty((world.height, world.width), np.uint8)
+        ruleset.kernel(write_sight, compiled).run(world.as_array(), digits)
+        scene["sight"] = [row.tobytes().decode() for row in digits + ord("0")]
+    return scene
+
+
+def write_sight(views: Sequence[World], out: Any) -> None:
+    view = views[0]
+    for y in range(view.height):
+        for x in range(view.width):
+            out[y, x] = 0
+            for seat in range(view.first[view.team], view.first[view.team + 1]):
+                fighter = view.fighters[seat]
+                if fighter.status == ALIVE and clear_line(view, fighter.square, square_at(x, y)):
+                    out[y, x] = 1
+                    break
+
+
+def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
+    fighter = world.fighters[seat]
+    card: Any = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
+    if name and fighter.status != UNSEEN:
+        card["name"] = name
+    if fighter.square != NOWHERE:
+        card["at"] = at(fighter.square)
+    if fighter.status == ALIVE:
+        card["vigour"] = round(min(1.0, max(0.0, float(hooks.vigour(world, seat)))), 3)
+        card["caption"] = ruleset.caption(fighter)
+        if world.team >= 0 and fighter.team != world.team and not has_bit(world.visible, seat):
+            card["last_seen"] = world.last_seen[seat]
+    return card  # type: ignore[no-any-return]
+
+
+def _happening(ruleset: AnyRuleset, event: dict[str, Any], names: Sequence[str]) -> Happening:
+    happening: Any = {key: event[key] for key in _COMMON}
+    happening["values"] = {key: value for key, value in event.items() if key not in _COMMON}
+    happening["says"] = "".join(narrate(ruleset, [event], names))
+    if event["kind"] in ruleset.blasts:
+        happening["blast"] = ruleset.blasts[event["kind"]]
+    return happening  # type: ignore[no-any-return]
