@@ -1,5 +1,6 @@
 """An array of games and the kernels that move them on. Every interface is a thin layer over this."""
 
+import numbers
 import operator
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.api.team import Observations, TeamView, blank_observations, kernel_buffers
+from kq_env.api.threads import MAX_THREADS, share_out
 from kq_env.arena import kernels
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING
@@ -55,12 +57,14 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
 
 def game_seeds(seed: Seed, count: int) -> NDArray[np.int64]:
     """A seed for each game. The first game gets `seed` itself, and the rest unrelated ones, so runs never overlap."""
-    if isinstance(seed, Sequence) or np.ndim(seed) == 1:  # type: ignore[arg-type]
+    if isinstance(seed, list | tuple | range) or np.ndim(seed) == 1:  # type: ignore[arg-type]
         seeds = [whole_number("seed", each, 0, MAX_SEED) for each in seed]  # type: ignore[union-attr]
         if len(seeds) != count:
             raise KillQuestError(f"{len(seeds)} seeds for {count} games")
         return np.array(seeds, np.int64)
     first = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    if first is not None and count == 1:  # a generator takes longer to make than a game
+        return np.array([first], np.int64)
     drawn = np.random.default_rng(first).integers(HELD_OUT_SEEDS, size=count)
     if first is not None:
         drawn[0] = first
@@ -87,10 +91,13 @@ def checked_actions(actions: Any, shape: tuple[int, int], count: int) -> NDArray
 class Engine:
     """`count` games of one scenario. Its callers must have checked their input: see `checked_actions`."""
 
-    def __init__(self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True) -> None:
-        if not isinstance(shaping, int | float) or not np.isfinite(shaping):
+    def __init__(
+        self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True, threads: int = 1
+    ) -> None:
+        if not isinstance(shaping, numbers.Real) or not np.isfinite(shaping):
             raise KillQuestError(f"shaping must be a finite number, not {shaping!r}")
         self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
+        self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.games: NDArray[np.void] = np.zeros(count, scenario.ruleset.game.dtype)
         self._advance = scenario.ruleset.kernel(kernels.advance, compiled)
         self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
@@ -100,11 +107,14 @@ class Engine:
         self.seeded = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"recipe": (self.scenario, self.shaping, self.compiled, self.seeded), "games": self.games.tobytes()}
+        return {
+            "recipe": (self.scenario, self.shaping, self.compiled, self.threads, self.seeded),
+            "games": self.games.tobytes(),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        scenario, shaping, compiled, seeded = state["recipe"]
-        Engine.__init__(self, scenario, 0, shaping=shaping, compiled=compiled)
+        scenario, shaping, compiled, threads, seeded = state["recipe"]
+        Engine.__init__(self, scenario, 0, shaping=shaping, compiled=compiled, threads=threads)
         self.games, self.seeded = np.frombuffer(bytearray(state["games"]), self.games.dtype), seeded
 
     def game(self, index: int = 0) -> Game:
@@ -121,16 +131,25 @@ class Engine:
         self.games["outcome"][which] = UNDECIDED
         self.seeded = True
 
+    def abandon(self, seed: Seed = None) -> None:
+        """As `seed`, for every game. With none, each goes on to its sequel, or at first to a game chosen at random."""
+        if seed is None and self.seeded:
+            self.games["outcome"] = UNDECIDED
+        else:
+            self.seed(game_seeds(seed, len(self.games)))
+
     def reset(self, seed: Seed = None, *, team: int | None = None) -> Frame:
-        """Begin every game anew. With no seed, each goes on to its sequel, or at first to a game chosen at random."""
-        follows = seed is None and self.seeded
-        self.seed(self.games["sequel"] if follows else game_seeds(seed, len(self.games)))
+        """Begin every game anew."""
+        self.abandon(seed)
         return self.advance(RESTART_ENDED, team=team)
+
+    def require_reset(self) -> None:
+        if not self.seeded:
+            raise KillQuestError("there is no game yet: call reset() first")
 
     def checked_actions(self, actions: Any, seats: int) -> NDArray[np.int64]:
         """Actions for `seats` fighters in each game, as the kernel takes them."""
-        if not self.seeded:
-            raise KillQuestError("call reset() before step()")
+        self.require_reset()
         return checked_actions(actions, (len(self.games), seats), len(self.scenario.ruleset.actions))
 
     def advance(
@@ -150,9 +169,19 @@ class Engine:
             np.empty(count, np.int8),
         )
         declared = self._no_actions if actions is None else actions
-        self._advance.run(
-            self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first, *buffers, *frame[1:]
-        )
+        terms = (scenario.setup, scenario.pool, orders)
+        if self.threads == 1:
+            self._advance.run(self.games, *terms, declared, self.shaping, first, *buffers, *frame[1:])
+            return frame
+
+        def advance_part(part: slice) -> None:
+            room = kernel_buffers(scenario.ruleset, {key: array[part] for key, array in observations.items()})
+            flags = np.empty(frame.flags[:, part].shape, np.bool_)
+            report = (frame.rewards[part], flags, frame.outcomes[part])
+            self._advance.run(self.games[part], *terms, declared[part], self.shaping, first, *room, *report)
+            frame.flags[:, part] = flags
+
+        share_out(advance_part, count, self.threads)
         return frame
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
@@ -173,5 +202,7 @@ class Engine:
     def sample(self, seed: int) -> NDArray[np.int64]:
         """A legal action for every seat, chosen at random."""
         actions = np.empty((len(self.games), self.scenario.first[-1]), np.int64)
-        self._sample.run(self.games, seed, actions)
+        share_out(
+            lambda part: self._sample.run(self.games[part], seed, part.start, actions[part]), len(actions), self.threads
+        )
         return actions

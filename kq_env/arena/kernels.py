@@ -113,11 +113,11 @@ def _weigh(world: World, shaping: float, standings: Standings) -> None:
         standings.lead[team] -= (total - standings.lead[team]) // (world.teams - 1)
 
 
-def sample(games: Sequence[Game], seed: int, actions: Any) -> None:
-    """Choose a legal action at random for every seat."""
+def sample(games: Sequence[Game], seed: int, start: int, actions: Any) -> None:
+    """Choose a legal action at random for every seat. `start` is the first game's place in its batch."""
     dice = scratch(Dice)
-    seed_dice(dice, seed, 0)
     for index in range(len(games)):
+        seed_dice(dice, seed, start + index)
         game = games[index]
         for seat in range(seats(game.world)):
             actions[index, seat] = any_legal(game.views[game.world.fighters[seat].team].choices[seat], dice)

@@ -1,0 +1,172 @@
+"""Gymnasium: one handler directs a whole team, and bots play the others."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from kq_env.api.bots import BotSpec
+from kq_env.api.engine import PLAY, RESTART_ENDED, Frame, Seed
+from kq_env.api.forms import Form
+from kq_env.api.names import Names
+from kq_env.api.options import known_options
+from kq_env.api.spaces import action_space
+from kq_env.api.squad import Squad
+from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
+from kq_env.arena.state import ONGOING
+from kq_env.errors import KillQuestError, spelt
+from kq_env.scenarios import Scenario
+from kq_env.scenarios.files import Source
+
+Info = dict[str, Any]
+Array = NDArray[Any]
+_AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
+
+
+def _team_spaces(squad: Squad, form: Form) -> tuple[Any, Any]:
+    return batch_space(form.space, squad.size), batch_space(action_space(squad.ruleset), squad.size)
+
+
+def _info(frame: Frame, form: Form) -> dict[str, Array]:
+    info = {"alive": frame.flags[0].copy(), "masked": frame.flags[1].copy(), "outcome": frame.outcomes.astype(np.int64)}
+    return {**info, "action_mask": frame.observations["action_mask"].copy()} if form.name == "flat" else info
+
+
+def _row(arrays: dict[str, Array], index: int) -> dict[str, Any]:
+    return {key: array[index] for key, array in arrays.items()}
+
+
+class HandlerEnv(gymnasium.Env[Any, Any]):
+    """Observations have a row for each of the team's fighters, and an action is a number for each."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    @known_options
+    def __init__(
+        self,
+        scenario: Source | Scenario = "skirmish",
+        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        *,
+        team: int | str = "red",
+        shaping: float = 0.0,
+        form: str = "bytes",
+        render_mode: str | None = None,
+        render_team: int | str | None = None,
+        compiled: bool = True,
+    ) -> None:
+        self.squad = Squad(scenario, 1, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
+        self.names, self._form = Names(self.squad.ruleset), Form(self.squad.ruleset, form)
+        self.observation_space, self.action_space = _team_spaces(self.squad, self._form)
+        self._viewer = Viewer(self.squad.engine, render_mode, render_team)
+        self.render_mode = self._viewer.mode
+        self._over = False
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        frame = self.squad.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return self._report(frame)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        if self._over:
+            raise KillQuestError("the game is over: call reset()")
+        frame = self.squad.step([action], PLAY)
+        observation, info = self._report(frame)
+        terminated, truncated = frame.flags[2:, 0, 0].tolist()
+        return observation, float(frame.rewards[0, 0]), terminated, truncated, info
+
+    def _report(self, frame: Frame) -> tuple[Any, Info]:
+        self._masks = frame.observations["action_mask"].astype(np.bool_)
+        self._over = bool(frame.outcomes[0] != ONGOING)
+        if self.render_mode == "human":
+            self.render()
+        return self._form(_row(frame.observations, 0)), _row(_info(frame, self._form), 0)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The fighters' masks end to end, as MaskablePPO reads them."""
+        self.squad.engine.require_reset()
+        return self._masks.flatten()
+
+    def render(self) -> Any:
+        return self._viewer.render()
+
+
+class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
+    """`num_envs` handlers' games in one batch, with no Python loop over them."""
+
+    metadata = {**HandlerEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    @known_options
+    def __init__(
+        self,
+        num_envs: int = 1,
+        scenario: Source | Scenario = "skirmish",
+        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        *,
+        team: int | str = "red",
+        shaping: float = 0.0,
+        form: str = "bytes",
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        render_team: int | str | None = None,
+        compiled: bool = True,
+    ) -> None:
+        self.squad = Squad(scenario, num_envs, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
+        self.num_envs = len(self.squad.engine.games)
+        self.names, self._form = Names(self.squad.ruleset), Form(self.squad.ruleset, form)
+        self.single_observation_space, self.single_action_space = _team_spaces(self.squad, self._form)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        mode = spelt("autoreset_mode", str(getattr(autoreset_mode, "value", autoreset_mode)), _AUTORESET_MODES)
+        self.metadata = {**self.metadata, "autoreset_mode": _AUTORESET_MODES[mode]}
+        self._viewer = Viewer(self.squad.engine, render_mode, render_team)
+        self.render_mode = self._viewer.mode
+
+    def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Any, Info]:
+        if options and "reset_mask" in options:
+            raise KillQuestError("reset_mask: games restart by themselves; for this, use vectorization_mode='sync'")
+        frame = self.squad.reset(seed)
+        super().reset(seed=None if seed is None else int(self.squad.engine.games["seed"][0]))
+        return self._report(frame)
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
+        if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
+            frame = self.squad.step(actions, RESTART_ENDED | PLAY)
+            observations, info = self._report(frame)
+        else:
+            frame = self.squad.step(actions, PLAY)
+            endings = self._restart(frame)
+            observations, info = self._report(frame)
+            info |= endings
+        return observations, frame.rewards[:, 0].copy(), *frame.flags[2:, :, 0].copy(), info  # type: ignore[return-value]
+
+    def _restart(self, frame: Frame) -> Info:
+        """Restart the games that ended, and describe their ends as Gymnasium's own vector environments do."""
+        ended = frame.outcomes != ONGOING
+        if not ended.any():
+            return {}
+        final_info = self._marked(_info(frame, self._form), ended)
+        last = self.squad.engine.restart_ended(frame, team=self.squad.team)
+        frame.flags[1, ended], frame.outcomes[ended] = False, ONGOING
+        final_obs = np.full(self.num_envs, None, object)
+        for row, game in enumerate(np.flatnonzero(ended)):
+            final_obs[game] = self._form(_row(last, row))
+        return self._marked({"final_obs": final_obs, "final_info": final_info}, ended)
+
+    def _report(self, frame: Frame) -> tuple[Any, Info]:
+        if self.render_mode == "human":
+            self._viewer.render()
+        info = _info(frame, self._form)
+        return self._form(frame.observations), self._marked(info, np.ones(self.num_envs, np.bool_))
+
+    @staticmethod
+    def _marked(info: Info, present: Array) -> Info:
+        return info | {f"_{key}": present.copy() for key in info}
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        return tuple(self._viewer.render(game) for game in range(self.num_envs))

@@ -1,0 +1,163 @@
+"""PettingZoo's parallel form: one game, in which every fighter is an agent."""
+
+import copy
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
+from kq_env.api.forms import Form
+from kq_env.api.names import Names
+from kq_env.api.options import known_options
+from kq_env.api.solo import Solo
+from kq_env.api.spaces import action_space
+from kq_env.api.truth import truth_of
+from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
+from kq_env.arena.actions import WAIT
+from kq_env.arena.state import ONGOING, UNDECIDED
+from kq_env.errors import KillQuestError, unknown
+from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios.files import Source
+
+ByAgent = dict[str, Any]
+_MOST_CYCLES = 2**63 - 1
+
+
+class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
+    """The fallen stay listed, may only wait and share their team's reward, unless `remove_fallen` is set."""
+
+    metadata = {"name": "killquest_v0", "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    @known_options
+    def __init__(
+        self,
+        scenario: Source | Scenario = "skirmish",
+        *,
+        max_cycles: int | None = None,
+        shaping: float = 0.0,
+        form: str = "bytes",
+        remove_fallen: bool = False,
+        mask_in_info: bool = False,
+        render_mode: str | None = None,
+        render_team: int | str | None = None,
+        compiled: bool = True,
+    ) -> None:
+        self.scenario = load_scenario(scenario)
+        self.engine = Engine(self.scenario, 1, shaping=shaping, compiled=compiled)
+        self.names, self._form = Names(self.scenario.ruleset), Form(self.scenario.ruleset, form)
+        self.possible_agents = list(self.scenario.agents)
+        self.agents: list[str] = []
+        self.observation_spaces = dict.fromkeys(self.possible_agents, self._form.space)
+        self.action_spaces = {agent: action_space(self.scenario.ruleset) for agent in self.possible_agents}
+        self.max_cycles, self.outcome = max_cycles, ONGOING
+        self._viewer = Viewer(self.engine, render_mode, render_team)
+        self.render_mode = self._viewer.mode
+        self._remove_fallen = remove_fallen
+        self._mask_in_info = mask_in_info or self._form.name == "flat"
+        self._plain = not (remove_fallen or mask_in_info or self._form.name != "bytes" or self.render_mode == "human")
+        self._solo = Solo(self.engine)
+        self._cycles = 0
+
+    @property
+    def max_cycles(self) -> int | None:
+        """Steps after which a game is truncated, if its scenario's last round has not come first."""
+        return None if self._last_cycle == _MOST_CYCLES else self._last_cycle
+
+    @max_cycles.setter
+    def max_cycles(self, limit: int | None) -> None:
+        self._last_cycle = _MOST_CYCLES if limit is None else whole_number("max_cycles", limit, 1, _MOST_CYCLES)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
+        self.engine.abandon(seed)
+        observations, _, _, _, infos = self._solo.advance(RESTART_ENDED)
+        self.agents, self.outcome, self._cycles = self.possible_agents[:], ONGOING, 0
+        if not self._plain:
+            self._dress(observations, infos)
+        return observations, infos
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self.agents:
+            self.engine.require_reset()
+            return {}, {}, {}, {}, {}
+        solo = self._solo
+        if not solo.declare(actions):
+            solo.declare(self._checked(actions))
+        report = solo.advance(PLAY)
+        self._cycles += 1
+        if self._plain and solo.outcome == ONGOING and self._cycles < self._last_cycle:
+            return report
+        return self._finish_step(*report)
+
+    def checked_action(self, agent: str, action: Any) -> int:
+        """An agent's action as a number within the table. Whatever is given for the fallen counts as waiting."""
+        if not self._solo.is_alive(agent):
+            return WAIT
+        return whole_number(f"the action of {agent}", action, 0, len(self.names.actions) - 1)
+
+    def _checked(self, actions: Any) -> dict[str, int]:
+        if not isinstance(actions, Mapping):
+            raise KillQuestError(f"actions must be a dict from agent to action, not {type(actions).__name__}")
+        for agent in actions.keys() - self.action_spaces.keys():
+            raise KillQuestError(unknown("agent", str(agent), self.possible_agents))
+        for agent in self.agents:
+            if agent not in actions and self._solo.is_alive(agent):
+                raise KillQuestError(f"no action for {agent}, who is alive; action {WAIT} waits")
+        return {agent: self.checked_action(agent, actions.get(agent, WAIT)) for agent in self.possible_agents}
+
+    def _finish_step(
+        self, observations: ByAgent, rewards: ByAgent, terminations: ByAgent, truncations: ByAgent, infos: ByAgent
+    ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        listed, self.outcome = self.agents, self._solo.outcome
+        if self.outcome == ONGOING and self._cycles >= self._last_cycle:
+            self.outcome, truncations = UNDECIDED, dict.fromkeys(truncations, True)
+        if self.outcome != ONGOING:  # all finish alike, as RLlib needs
+            self.agents = []
+        elif self._remove_fallen:
+            terminations = {agent: not info["alive"] for agent, info in infos.items()}
+            self.agents = [agent for agent in listed if not terminations[agent]]
+        report = observations, rewards, terminations, truncations, infos
+        if self._remove_fallen:
+            for part in report:
+                for agent in part.keys() - listed:
+                    del part[agent]
+        if not self._plain:
+            self._dress(observations, infos)
+        return report
+
+    def _dress(self, observations: ByAgent, infos: ByAgent) -> None:
+        for agent, observation in observations.items():
+            if self._mask_in_info:
+                infos[agent]["action_mask"] = observation["action_mask"]
+            observations[agent] = self._form(observation)
+        if self.render_mode == "human":
+            self.render()
+
+    @functools.cached_property
+    def state_space(self) -> Any:
+        return copy.deepcopy(truth_of(self.scenario).space)
+
+    def state(self) -> NDArray[np.float32]:
+        """The whole truth, with no fog. `state_fields` names each number."""
+        self.engine.require_reset()
+        state: NDArray[np.float32] = truth_of(self.scenario).read(self.engine.games)[0]
+        return state
+
+    @property
+    def state_fields(self) -> list[str]:
+        return list(truth_of(self.scenario).fields)
+
+    def render(self) -> Any:
+        return self._viewer.render()
+
+
+parallel_env = KillQuestEnv

@@ -1,0 +1,80 @@
+"""One game reported as PettingZoo's dicts. Making Python objects costs more than the rules, so few are made."""
+
+import functools
+import operator
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from kq_env.api.engine import Engine
+from kq_env.api.team import blank_observations
+from kq_env.arena import kernels
+from kq_env.arena.state import ONGOING
+
+ByAgent = dict[str, Any]
+Report = tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]
+
+
+@functools.lru_cache(maxsize=1024)
+def _flagged(agents: tuple[str, ...], flags: bytes) -> tuple[ByAgent, ByAgent, list[ByAgent]]:
+    """Terminations, truncations and infos to copy from. The same few turn up again and again."""
+    alive, masked, terminated, truncated = np.frombuffer(flags, np.bool_).reshape(4, -1).tolist()
+    infos = [{"alive": lives, "masked": slipped} for lives, slipped in zip(alive, masked, strict=True)]
+    return dict(zip(agents, terminated, strict=True)), dict(zip(agents, truncated, strict=True)), infos
+
+
+class Solo:
+    def __init__(self, engine: Engine, flags: bytes = b"") -> None:
+        scenario = engine.scenario
+        self._engine, self._agents = engine, tuple(scenario.agents)
+        seats = len(self._agents)
+        self._seat = {agent: seat for seat, agent in enumerate(self._agents)}
+        self._pick, self._pack = operator.itemgetter(*self._agents), struct.Struct(f"{seats}Q").pack_into
+        self._action_count = len(scenario.ruleset.actions)
+        self._actions = np.zeros((1, seats), np.int64)
+        self._rewards = np.zeros((1, seats), np.float32)
+        self._flag_bytes = bytearray(flags or 4 * seats)
+        self._flags = np.frombuffer(self._flag_bytes, np.bool_).reshape(4, 1, seats)
+        self._outcomes = np.zeros(1, np.int8)
+        self._unrewarded = dict.fromkeys(self._agents, 0.0)
+        self._kernel = scenario.ruleset.kernel(kernels.advance, engine.compiled)
+        self.outcome = ONGOING
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Solo, (self._engine, bytes(self._flag_bytes))
+
+    def is_alive(self, agent: str) -> bool:
+        return self._flag_bytes[self._seat[agent]] == 1
+
+    def declare(self, actions: Mapping[str, Any]) -> bool:
+        """Take the actions if there is exactly one for each agent, and each is a number within the table."""
+        try:
+            chosen = self._pick(actions)
+            self._pack(self._actions, 0, *chosen)
+        except (LookupError, TypeError, struct.error):
+            return False
+        return bool(len(actions) == len(chosen) and max(chosen) < self._action_count)
+
+    def advance(self, orders: int) -> Report:
+        engine, agents = self._engine, self._agents
+        scenario = engine.scenario
+        _, (grids, records, masks) = blank = blank_observations(scenario.ruleset, 1, len(agents))
+        self._kernel.run(
+            engine.games, scenario.setup, scenario.pool, orders, self._actions, engine.shaping, 0,
+            grids, records, masks, self._rewards, self._flags, self._outcomes,
+        )  # fmt: skip
+        self.outcome = outcome = self._outcomes.item()
+        terminations, truncations, infos = _flagged(agents, bytes(self._flag_bytes))
+        rewarded = outcome != ONGOING or engine.shaping
+        return (
+            {
+                agent: {"action_mask": mask, "grid": grid, "observation": fields}
+                for agent, mask, grid, fields in zip(agents, masks[0], grids[0], blank[0]["observation"][0])
+            },
+            dict(zip(agents, self._rewards[0].tolist())) if rewarded else self._unrewarded.copy(),
+            terminations.copy(),
+            truncations.copy(),
+            dict(zip(agents, map(dict.copy, infos))),
+        )
