@@ -13,7 +13,7 @@ from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
 from kq_env.api.forms import Form
 from kq_env.api.names import Names
 from kq_env.api.options import known_options
-from kq_env.api.solo import Solo
+from kq_env.api.solo import ByAgent, Report, Solo
 from kq_env.api.spaces import action_space
 from kq_env.api.truth import truth_of
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
@@ -23,7 +23,6 @@ from kq_env.errors import KillQuestError, unknown
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 
-ByAgent = dict[str, Any]
 _MOST_CYCLES = 2**63 - 1
 
 
@@ -85,7 +84,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
             self._dress(observations, infos)
         return observations, infos
 
-    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+    def step(self, actions: Mapping[str, Any]) -> Report:
         if not self.agents:
             self.engine.require_reset()
             return {}, {}, {}, {}, {}
@@ -116,7 +115,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
 
     def _finish_step(
         self, observations: ByAgent, rewards: ByAgent, terminations: ByAgent, truncations: ByAgent, infos: ByAgent
-    ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+    ) -> Report:
         listed, self.outcome = self.agents, self._solo.outcome
         if self.outcome == ONGOING and self._cycles >= self._last_cycle:
             self.outcome, truncations = UNDECIDED, dict.fromkeys(truncations, True)

@@ -3,6 +3,8 @@
 import functools
 import operator
 import struct
+import sys
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,20 +14,46 @@ from kq_env.api.engine import Engine
 from kq_env.api.team import blank_observations
 from kq_env.arena import kernels
 from kq_env.arena.state import ONGOING
+from kq_env.scenarios import Scenario
 
 ByAgent = dict[str, Any]
 Report = tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]
+PAGES = 4  # a training loop holds the last observations or two
 
 
 @functools.lru_cache(maxsize=1024)
-def _flagged(agents: tuple[str, ...], flags: bytes) -> tuple[ByAgent, ByAgent, list[ByAgent]]:
+def _flagged(agents: tuple[str, ...], flags: bytes) -> tuple[ByAgent, ...]:
     """Terminations, truncations and infos to copy from. The same few turn up again and again."""
     alive, masked, terminated, truncated = np.frombuffer(flags, np.bool_).reshape(4, -1).tolist()
     infos = [{"alive": lives, "masked": slipped} for lives, slipped in zip(alive, masked, strict=True)]
-    return dict(zip(agents, terminated, strict=True)), dict(zip(agents, truncated, strict=True)), infos
+    return tuple(dict(zip(agents, column, strict=True)) for column in (terminated, truncated, infos))
+
+
+class _Page:
+    """Room for one step's observations, already cut into each agent's arrays.
+
+    Cutting takes longer than a step, so a page is used again, but only once nothing outside refers to its arrays. A
+    slice or tensor made from one of them counts as such a reference, so no observation ever changes under its holder.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.observations, self.buffers, self.arrays = self._cut(scenario)
+        self.references = sum(map(sys.getrefcount, self.arrays))
+
+    @staticmethod
+    def _cut(scenario: Scenario) -> tuple[ByAgent, tuple[Any, ...], list[Any]]:
+        whole, buffers = blank_observations(scenario.ruleset, 1, len(scenario.agents))
+        masks, grids, fields = [list(array[0]) for array in whole.values()]
+        observations = {
+            agent: {"action_mask": masks[seat], "grid": grids[seat], "observation": fields[seat]}
+            for seat, agent in enumerate(scenario.agents)
+        }
+        return observations, buffers, [*whole.values(), *masks, *grids, *fields]
 
 
 class Solo:
+    """Call `declare` and then `advance`."""
+
     def __init__(self, engine: Engine, flags: bytes = b"") -> None:
         scenario = engine.scenario
         self._engine, self._agents = engine, tuple(scenario.agents)
@@ -40,6 +68,7 @@ class Solo:
         self._outcomes = np.zeros(1, np.int8)
         self._unrewarded = dict.fromkeys(self._agents, 0.0)
         self._kernel = scenario.ruleset.kernel(kernels.advance, engine.compiled)
+        self._pages = deque(_Page(scenario) for _ in range(PAGES))
         self.outcome = ONGOING
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -60,21 +89,22 @@ class Solo:
     def advance(self, orders: int) -> Report:
         engine, agents = self._engine, self._agents
         scenario = engine.scenario
-        _, (grids, records, masks) = blank = blank_observations(scenario.ruleset, 1, len(agents))
+        page = self._pages.popleft()
+        if sum(map(sys.getrefcount, page.arrays)) != page.references:  # the user still holds some of it
+            page = _Page(scenario)
+        self._pages.append(page)
+        grids, records, masks = page.buffers
         self._kernel.run(
             engine.games, scenario.setup, scenario.pool, orders, self._actions, engine.shaping, 0,
             grids, records, masks, self._rewards, self._flags, self._outcomes,
         )  # fmt: skip
         self.outcome = outcome = self._outcomes.item()
         terminations, truncations, infos = _flagged(agents, bytes(self._flag_bytes))
-        rewarded = outcome != ONGOING or engine.shaping
-        return (
-            {
-                agent: {"action_mask": mask, "grid": grid, "observation": fields}
-                for agent, mask, grid, fields in zip(agents, masks[0], grids[0], blank[0]["observation"][0])
-            },
-            dict(zip(agents, self._rewards[0].tolist())) if rewarded else self._unrewarded.copy(),
-            terminations.copy(),
-            truncations.copy(),
-            dict(zip(agents, map(dict.copy, infos))),
-        )
+        rewards = self._unrewarded.copy()
+        if outcome != ONGOING or engine.shaping:
+            rewards.update(zip(agents, self._rewards[0].tolist(), strict=True))
+        observations, infos = page.observations.copy(), infos.copy()
+        for agent in agents:  # the user may change any dict
+            observations[agent] = observations[agent].copy()
+            infos[agent] = infos[agent].copy()
+        return observations, rewards, terminations.copy(), truncations.copy(), infos
