@@ -29,6 +29,17 @@ def is_inner(world: World, square: int, side: int) -> bool:
 
 
 @rule
+def inner_doors(world: World, square: int) -> int:
+    """A bit for each side of a square that has a shut door with floor beyond it."""
+    edges = world.squares[square].edges
+    doors = edges & edges >> 4 & ALL_SIDES
+    for side in range(4):
+        if doors >> side & 1 and not is_inner(world, square, side):
+            doors ^= 1 << side
+    return doors
+
+
+@rule
 def shade(world: World, square: int) -> None:
     """Bring a square's opaque sides up to date. A cloud is opaque all round, so it hides what is in it too."""
     clouded = ALL_SIDES if marked(world, square, CLOUD) else 0
