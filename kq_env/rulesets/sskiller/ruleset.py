@@ -57,7 +57,8 @@ class SSKiller(Ruleset[Band, BrawlFile]):
         return [Recruit(entry.name, heroes.hero_of(entry)) for entry in roster.fighters]
 
     def random_roster(self, rng: random.Random, scenario: BrawlFile, size: int) -> Band:
-        fighters = [heroes.random_hero(rng, number + 1, scenario.short) for number in range(size)]
+        numbers = rng.sample(range(1, 100), size)  # so that two teams seldom share a name
+        fighters = [heroes.random_hero(rng, number, scenario.short) for number in numbers]
         return Band(ruleset=self.name, fighters=fighters)
 
     def sheet(self, roster: Band) -> list[dict[str, Any]]:

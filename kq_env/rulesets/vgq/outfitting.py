@@ -39,11 +39,12 @@ CALLINGS = (
 
 
 def random_party(rng: random.Random, size: int, spare_seat: bool) -> Party:
-    handler = 0 if spare_seat and rng.random() < FAMILIAR_CHANCE else None
-    builds = [_random_build(rng, number + 1, number == handler) for number in range(size)]
+    numbers = rng.sample(range(1, 100), size)  # so that two teams seldom share a name
+    handler = numbers[0] if spare_seat and rng.random() < FAMILIAR_CHANCE else None
+    builds = [_random_build(rng, number, number == handler) for number in numbers]
     if size >= 3 and rng.random() < CREATURE_CHANCE:
         [creature] = rng.choices(list(CREATURE_WEIGHTS), list(CREATURE_WEIGHTS.values()))
-        builds[-1] = Build(name=f"{creature.title()} {size}", creature=creature)
+        builds[-1] = Build(name=f"{creature.title()} {numbers[-1]}", creature=creature)
     return Party(ruleset="vgq", fighters=builds)
 
 
