@@ -26,9 +26,10 @@ from kq_env.scenarios.files import Source
 log = logging.getLogger("killquest")
 
 MAX_GAMES = 100_000_000
-WIDTH = 128  # games in play at once: enough to hide Python, few enough to stay in the processor's cache
+WIDTH = 64  # games in play at once: enough to hide Python, few enough to stay in the processor's cache
 CONFIDENCE = 0.95
 A, B = 0, 1
+_SIDES = ("The first bot", "The second bot")
 
 Ending = Literal["victory", "draw", "undecided", "forfeit"]
 Watcher = Callable[[Engine, NDArray[np.int64]], None]
@@ -39,10 +40,10 @@ class Result(NamedTuple):
 
     number: int
     seed: int
-    winner: int | None  # A or B
+    winner: int | None  # A or B; None if neither won
     ending: Ending
     rounds: int
-    reason: str = ""  # for a forfeit
+    forfeits: tuple[str, str] = ("", "")  # why A, or B, gave the game up
 
 
 class Score(NamedTuple):
@@ -128,11 +129,12 @@ class Match:
                 self._warn_of_masked(frame.flags[WAS_MASKED], seating)
             if watch:
                 watch(engine, actions)
-            free = sorted({*np.flatnonzero(frame.outcomes != ONGOING).tolist(), *forfeits})
+            free = sorted({*np.flatnonzero(frame.outcomes != ONGOING).tolist(), *(row for row, _ in forfeits)})
             rounds = engine.games["world"]["round"]
             for row in free:
-                winner, ending, reason = _verdict(int(frame.outcomes[row]), seating, forfeits.get(row))
-                yield Result(playing[row], self.seed_of(playing[row]), winner, ending, int(rounds[row]), reason)
+                why = forfeits.get((row, A), ""), forfeits.get((row, B), "")
+                winner, ending = _verdict(int(frame.outcomes[row]), seating, why)
+                yield Result(playing[row], self.seed_of(playing[row]), winner, ending, int(rounds[row]), why)
 
     def _deal(self, engine: Engine, playing: list[int], free: list[int], numbers: list[int]) -> None:
         """Start games in the free rows, and close up any rows that are left over."""
@@ -150,17 +152,16 @@ class Match:
 
     def _declarations(
         self, engine: Engine, seating: Sequence[int]
-    ) -> tuple[NDArray[np.int64], dict[int, dict[int, str]]]:
-        """Everyone's actions; and for each row that is given up, the bots that give it up and why."""
+    ) -> tuple[NDArray[np.int64], dict[tuple[int, int], str]]:
+        """Everyone's actions; and the reason for each forfeit, by row and bot."""
         actions = []
-        forfeits: dict[int, dict[int, str]] = {}
+        forfeits: dict[tuple[int, int], str] = {}
         for team, side in enumerate(seating):
             try:
                 actions.append(ask(self.bots[side], engine.team(team)))
             except Forfeit as forfeit:
                 actions.append(forfeit.actions)
-                for row, reason in forfeit.reasons.items():
-                    forfeits.setdefault(row, {})[side] = reason
+                forfeits |= {(row, side): reason for row, reason in forfeit.reasons.items()}
         return engine.checked_actions(np.concatenate(actions, axis=1), self.scenario.first[-1]), forfeits
 
     def _warn_of_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
@@ -168,21 +169,33 @@ class Match:
         for team, side in enumerate(seating):
             if not self._warned[side] and masked[:, first[team] : first[team + 1]].any():
                 self._warned[side] = True
-                log.warning(
-                    "The %s bot declared actions that were not legal; they count as waiting.", ("first", "second")[side]
-                )
+                log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
 
 
-def _verdict(outcome: int, seating: Sequence[int], forfeits: dict[int, str] | None) -> tuple[int | None, Ending, str]:
-    if forfeits:
-        winner = None if len(forfeits) > 1 else B if A in forfeits else A
-        return winner, "forfeit", "; ".join(reason for _, reason in sorted(forfeits.items()))
+def _verdict(outcome: int, seating: Sequence[int], forfeits: tuple[str, str]) -> tuple[int | None, Ending]:
+    if any(forfeits):
+        return None if all(forfeits) else B if forfeits[A] else A, "forfeit"
     if outcome == DRAW or outcome == UNDECIDED:
-        return None, "draw" if outcome == DRAW else "undecided", ""
-    return seating[outcome], "victory", ""
+        return None, "draw" if outcome == DRAW else "undecided"
+    return seating[outcome], "victory"
+
+
+class ForfeitWatch:
+    """Passes results on, and warns of each bot's first forfeit: a bot that is merely broken must not pass for weak."""
+
+    def __init__(self) -> None:
+        self._warned: set[str] = set()
+
+    def __call__(self, results: Iterable[Result], names: Sequence[str]) -> Iterator[Result]:
+        for result in results:
+            for name, reason in zip(names, result.forfeits, strict=True):
+                if reason and name not in self._warned:
+                    self._warned.add(name)
+                    log.warning("%s forfeits a game, and perhaps more: %s", name, reason)
+            yield result
 
 
 def score(a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", games: int = 1000, seed: int = 0) -> Score:
     """`a`'s record in exactly `games` games. If that is odd the last seed is played once, with `a` in the lone seat."""
     numbers = range(whole_number("games", games, 1, MAX_GAMES))
-    return Score.of(Match(a, b, scenario, seed).play(numbers))
+    return Score.of(ForfeitWatch()(Match(a, b, scenario, seed).play(numbers), _SIDES))

@@ -10,6 +10,9 @@ from kq_cli.terminal import inert
 
 COMMANDS = {
     "play": "kq_cli.play",
+    "sheet": "kq_cli.sheet",
+    "list": "kq_cli.listing",
+    "league": "kq_cli.league",
 }
 
 # No markup: help and error messages quote what users typed.

@@ -1,16 +1,65 @@
 """`kq play`: narrate one game, or score many."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kq_cli.terminal import say_json
+from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption, SeedOption
+from kq_cli.terminal import progress_bar, say, say_json
 
 
 def command(
-    a: str, b: str, scenario: str = "skirmish", games: Annotated[int, typer.Option()] = 1, seed: int = 0
+    a: Annotated[str, typer.Argument(help=f"A bot: {ANY_BOT}.")],
+    b: Annotated[str, typer.Argument(help="Its opponent.")],
+    scenario: ScenarioOption = "skirmish",
+    games: Annotated[int, typer.Option(help="One is narrated. Of more, each seed is played from both seats.")] = 1,
+    seed: SeedOption = 0,
+    replay: Annotated[Path | None, typer.Option(help="Save the first game to this new file, for `kq view`.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Score one bot against another."""
-    from kq_agents.match import score
+    """Narrate a game between two bots, or score many."""
+    from collections import Counter
+    from itertools import chain
 
-    say_json(score(a, b, scenario, games, seed)._asdict())
+    from kq_agents.commentary import Commentary
+    from kq_agents.match import MAX_GAMES, A, B, ForfeitWatch, Match, Score
+    from kq_agents.typed import load_typed
+    from kq_env.api.engine import whole_number
+    from kq_env.errors import KillQuestError
+    from kq_env.replay import record, save_replay
+    from kq_env.scenarios import load_scenario
+
+    numbers = range(whole_number("--games", games, 1, MAX_GAMES))
+    if replay and replay.exists():
+        raise KillQuestError(f"{replay}: already exists, and is left as it is")
+    setting = load_scenario(scenario)
+    ruleset = setting.ruleset
+    match = Match(load_typed(a, ruleset), load_typed(b, ruleset), setting, seed)
+    players = [(a, b)[side] for side in match.seating(0)]
+    commentary = Commentary(players, say if games == 1 and not as_json else lambda line: None)
+    (first,) = match.play(numbers[:1], watch=commentary.watch)
+    commentary.close(first)
+    if replay:
+        save_replay(record(setting, first.seed, commentary.declarations, players), replay)
+    winners, endings = Counter[int | None](), Counter[str]()
+    with progress_bar("Playing", games) as advance:
+        for result in ForfeitWatch()(chain([first], match.play(numbers[1:])), (a, b)):
+            winners[result.winner] += 1
+            endings[result.ending] += 1
+            advance(1)
+    score = Score(winners[A], winners[B], winners[None])
+    low, high = score.interval
+    if as_json:
+        terms = {"a": a, "b": b, "scenario": setting.name, "rules": {"name": ruleset.name, "version": ruleset.version}}
+        tally = {"games": games, **score._asdict(), "undecided": endings["undecided"], "forfeits": endings["forfeit"]}
+        say_json({**terms, "seed": seed, **tally, "rate": score.rate, "interval": [low, high]})
+    elif games > 1:
+        say(f"{a} against {b} on {setting.name}: {score.wins} won, {score.losses} lost, {score.draws} drawn")
+        say(f"{a} won {score.rate:.1%} of {games} games (95% interval {low:.1%} to {high:.1%})")
+        if endings["undecided"]:
+            say(f"Undecided at the last round, and counted as drawn: {endings['undecided']}")
+        if endings["forfeit"]:
+            say(f"Ended by forfeit: {endings['forfeit']}")
+        if games % 2:
+            say("The count is odd, so the last seed was played from one seat only.")

@@ -1,0 +1,79 @@
+"""Bots as a user types them on the command line: all that `load_bot` takes, and also Python code.
+
+Naming code runs it, so nothing that comes from a file or a client may be passed here.
+"""
+
+import importlib
+import importlib.util
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from kq_env.api.bots import Bot, load_bot
+from kq_env.errors import KillQuestError, unknown
+from kq_env.native import digest
+from kq_env.rulesets.base import AnyRuleset
+
+_CODE = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<name>[^\W\d]\w*)")
+
+
+def is_url(spec: str) -> bool:
+    return spec.lower().startswith(("http://", "https://"))
+
+
+def is_policy(spec: str) -> bool:
+    return spec.lower().endswith(".onnx") and not is_url(spec)
+
+
+def names_code(spec: str) -> bool:
+    """Whether it reads `FILE.py:NAME` or `MODULE:NAME`."""
+    return not is_url(spec) and _CODE.fullmatch(spec) is not None
+
+
+def load_typed(spec: str, ruleset: AnyRuleset) -> Bot:
+    """NAME may be a bot, a class of bot that takes no arguments, or a function of one fighter's observation."""
+    if spec.endswith(".py") and not is_url(spec):
+        raise KillQuestError(f"{spec}: say which bot in the file, as in {spec}:MyBot")
+    if not names_code(spec):
+        return load_bot(spec, ruleset)
+    module, name = module_of(spec), spec.rpartition(":")[2]
+    if not hasattr(module, name):
+        raise KillQuestError(f"{spec}: {unknown('name', name, [each for each in vars(module) if each[0] != '_'])}")
+    found: Any = getattr(module, name)
+    try:
+        return load_bot(found() if isinstance(found, type) else found, ruleset)
+    except Exception as error:
+        raise KillQuestError(f"{spec}: {describe(error)}") from None
+
+
+def module_of(spec: str) -> ModuleType:
+    source = spec.rpartition(":")[0]
+    if source.endswith(".py") and not Path(source).is_file():
+        raise KillQuestError(f"{source}: no such file")
+    try:
+        return _run_file(Path(source).resolve()) if source.endswith(".py") else importlib.import_module(source)
+    except Exception as error:
+        raise KillQuestError(f"{source}: {describe(error)}") from None
+
+
+def _run_file(path: Path) -> ModuleType:
+    """The module's name is its own, as two people's `bot.py` may meet. It can import its neighbours."""
+    name = f"{path.stem}_{digest([path], path)}"
+    if name not in sys.modules:
+        found: Any = importlib.util.spec_from_file_location(name, path)
+        sys.path.append(str(path.parent))
+        sys.modules[name] = importlib.util.module_from_spec(found)
+        try:
+            found.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one short line."""
+    words = str(error) if isinstance(error, KillQuestError) else f"{type(error).__name__}: {error}"
+    return " ".join(words.encode(errors="replace").decode().split())[:300]
