@@ -47,7 +47,7 @@ class Chart(TypedDict):
     """Edges that can be crossed, at a price."""
     rock: NotRequired[Squares]
     """Squares that are not floor."""
-    floors: NotRequired[dict[str, Squares]]
+    floors: NotRequired[Annotated[dict[str, Squares], Field(max_length=Square.fields["floor"].high)]]
     """By the ruleset's name for each kind of floor that is not bare."""
     marks: NotRequired[dict[str, Squares]]
     """By name: visited, burning, hazard, cloud, dark, noxious, loot, prize or danger."""

@@ -104,7 +104,7 @@ def _scenario(replay: Replay) -> Scenario:
     if ruleset.version != rules["version"]:
         raise KillQuestError(
             f"rules.version: played under version {rules['version']} of {ruleset.name}, and this is {ruleset.version};"
-            " it can still be watched as a page"
+            " it can still be watched"
         )
     spec = checked(ruleset.scenario_file, setup["keys"], "setup.keys").model_copy(update={"ruleset": ruleset.name})
     if not len(setup["rosters"]) == len(replay["players"]) == len(spec.teams):
@@ -126,13 +126,6 @@ def _declarations(scenario: Scenario, frames: Sequence[Frame]) -> Iterator[list[
             if name not in numbers:
                 raise KillQuestError(f"frames[{number}].declarations: {unknown('action', name, numbers)}")
         yield [numbers[name] for name in frame["declarations"]]
-
-
-def rerun(replay: Replay, compiled: bool = True) -> Iterator[tuple[Scenario, Game]]:
-    """The engine's own game at each frame. It is one record, changed in place."""
-    scenario = _scenario(replay)
-    for game, _ in _play(scenario, int(replay["setup"]["seed"]), _declarations(scenario, replay["frames"]), compiled):
-        yield scenario, game
 
 
 def check_replay(replay: Replay, compiled: bool = True) -> None:

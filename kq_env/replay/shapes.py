@@ -43,7 +43,7 @@ class FieldError(KillQuestError):
         return f"{self.field}: {self.cause}" if self.field else self.cause
 
     def within(self, parent: str) -> "FieldError":
-        return FieldError(f"{parent}.{self.field}" if self.field else parent, self.cause)
+        return FieldError(parent + ("" if self.field[:1] in "[" else ".") + self.field, self.cause)
 
 
 def parse(data: bytes) -> Any:

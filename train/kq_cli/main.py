@@ -13,6 +13,8 @@ COMMANDS = {
     "sheet": "kq_cli.sheet",
     "list": "kq_cli.listing",
     "league": "kq_cli.league",
+    "serve": "kq_cli.serve",
+    "view": "kq_cli.view",
 }
 
 # No markup: help and error messages quote what users typed.

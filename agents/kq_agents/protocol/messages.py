@@ -1,0 +1,167 @@
+"""The shape of every message. What we receive is checked against it, and the published schema is made from it."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import Field, StrictInt, with_config
+from typing_extensions import TypeAliasType, TypedDict
+
+from kq_env.arena.state import MAX_FIGHTERS
+from kq_env.replay.scene import Scene
+from kq_env.replay.shapes import CLOSED, OPEN_ENDED, At, Outcome, Seat, Team
+
+PROTOCOL: Literal[1] = 1
+
+Word = Annotated[str, Field(max_length=100)]
+# Checked against its own ruleset's shape, which `schema` puts here.
+View = TypeAliasType("View", dict[str, Any])
+
+
+@with_config(CLOSED)
+class Option(TypedDict):
+    """Something that a fighter may declare, spelt out."""
+
+    seat: Seat
+    """The fighter's place in the view's `fighters`."""
+    action: str
+    """Its name, which is all that a declaration needs."""
+    verb: str
+    target: NotRequired[Seat]
+    square: NotRequired[At]
+    path: NotRequired[list[At]]
+    """For a move: each square entered, in order."""
+    detail: NotRequired[str]
+    """Which side, item or the like the verb applies to."""
+    chance: NotRequired[float]
+    """Of hitting, from 0 to 1, as far as the team knows."""
+
+
+@with_config(OPEN_ENDED)
+class Declaration(TypedDict):
+    """Other keys are ignored, so an Option may be sent back as it came."""
+
+    seat: Seat
+    action: Word
+
+
+Declarations = Annotated[list[Declaration], Field(max_length=MAX_FIGHTERS)]
+
+
+@with_config(CLOSED)
+class Question(TypedDict):
+    """Asks a bot for a team's declarations."""
+
+    protocol: NotRequired[Literal[1]]
+    view: View
+    options: NotRequired[list[Option]]
+    """All that is legal. We send it to your bot; ours have no need of it."""
+
+
+@with_config(OPEN_ENDED)
+class Answer(TypedDict):
+    """What your bot replies. A fighter who is not named waits."""
+
+    protocol: NotRequired[Literal[1]]
+    declarations: Declarations
+
+
+@with_config(CLOSED)
+class Decision(TypedDict):
+    """What our bots reply: an Answer, with one declaration for each living fighter."""
+
+    protocol: Literal[1]
+    declarations: list[Option]
+
+
+@with_config(CLOSED)
+class NewMatch(TypedDict, total=False):
+    protocol: Literal[1]
+    scenario: Word
+    """One that the server lists; by default the first."""
+    team: Team
+    """Yours; by default red."""
+    bot: Word
+    """It plays every other team; by default the first that the server lists."""
+    roster: Word
+    """One that the scenario lists; by default your team is the scenario's own."""
+
+
+@with_config(CLOSED)
+class Turn(TypedDict):
+    protocol: NotRequired[Literal[1]]
+    turn: NotRequired[StrictInt]
+    """If given, it must be the match's `turn`, so that a request sent twice is played once."""
+    declarations: Declarations
+    """A fighter who is not named waits."""
+
+
+@with_config(CLOSED)
+class MatchState(TypedDict):
+    """A hosted match, as your team knows it."""
+
+    protocol: Literal[1]
+    match: str
+    """Whoever knows this can play the match."""
+    scenario: str
+    bot: str
+    turn: int
+    """Steps played so far."""
+    outcome: Outcome | None
+    view: View
+    options: list[Option]
+    scene: Scene
+    """The same knowledge, ready to draw, with the last step's events."""
+    sheets: list[dict[str, Any]]
+    """By seat: your fighters as `kq sheet` gives them. The others are empty."""
+
+
+class BotEntry(TypedDict):
+    name: str
+    about: str
+    rulesets: list[str]
+
+
+class BotList(TypedDict):
+    protocol: Literal[1]
+    bots: list[BotEntry]
+
+
+class ScenarioEntry(TypedDict):
+    name: str
+    about: str
+    ruleset: str
+    title: str
+    teams: list[Team]
+    rosters: list[str]
+
+
+class ScenarioList(TypedDict):
+    protocol: Literal[1]
+    scenarios: list[ScenarioEntry]
+
+
+@with_config(CLOSED)
+class RulesetEntry(TypedDict):
+    protocol: Literal[1]
+    name: str
+    title: str
+    version: int
+    steps: list[str]
+    actions: list[str]
+    floors: list[str]
+    events: list[str]
+    hints: dict[str, str]
+    """A sentence for new players on each verb and step."""
+
+
+class Done(TypedDict):
+    protocol: Literal[1]
+
+
+@with_config(CLOSED)
+class Failure(TypedDict):
+    protocol: Literal[1]
+    status: int
+    """As in HTTP."""
+    field: str
+    """Such as `view.fighters[2].at`; empty if no one field is at fault."""
+    error: str

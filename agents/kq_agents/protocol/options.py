@@ -1,0 +1,78 @@
+"""Actions by name: what a team may declare, and what it did."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_agents.protocol.messages import Declaration, Option
+from kq_env.arena.actions import MOVE, WAIT, is_legal, next_legal
+from kq_env.arena.grid import beside
+from kq_env.arena.paths import move_square, route_length, route_sides
+from kq_env.arena.state import ALIVE, FOES, NOBODY, World
+from kq_env.errors import unknown
+from kq_env.replay.scene import at
+from kq_env.replay.shapes import FieldError
+from kq_env.rulesets.base import AnyRuleset
+
+
+def living(view: World) -> list[int]:
+    """The seats of a team's living fighters."""
+    return [me for me in range(view.first[view.team], view.first[view.team + 1]) if view.fighters[me].status == ALIVE]
+
+
+def spell_out(ruleset: AnyRuleset, view: World, me: int, action: int) -> Option:
+    """A legal action, with the fighter or square that it names."""
+    table, choices = ruleset.actions, view.choices[me]
+    name, verb, slot = table.names[action], table.verb_names[table.verbs[action]], table.slots[action]
+    option: Option = {"seat": me, "action": name, "verb": verb}
+    if table.verbs[action] == MOVE:
+        square = view.fighters[me].square
+        option["square"], option["path"] = at(move_square(square, action)), []
+        sides = route_sides(choices, action)
+        for step in range(route_length(choices, action)):
+            square = beside(square, sides >> 2 * step & 3)
+            option["path"].append(at(square))
+    elif slot != NOBODY:
+        option["target"] = choices.foes[slot] if slot < FOES else choices.friends[slot - FOES]
+    elif name != verb:
+        option["detail"] = name.removeprefix(f"{verb}_")
+    return option
+
+
+def options_of(ruleset: AnyRuleset, view: World) -> list[Option]:
+    """Everything that a team's living fighters may declare. Each one's first is to wait."""
+    options = []
+    for me in living(view):
+        action = WAIT
+        while True:
+            options.append(spell_out(ruleset, view, me, action))
+            if (chance := ruleset.chance(view, me, action)) is not None:
+                options[-1]["chance"] = round(float(chance), 4)
+            if (action := next_legal(view.choices[me], action)) == WAIT:
+                break
+    return options
+
+
+@functools.cache
+def _numbers(ruleset: AnyRuleset) -> dict[str, int]:
+    return {name: action for action, name in enumerate(ruleset.actions.names)}
+
+
+def actions_from(ruleset: AnyRuleset, view: World, declarations: Sequence[Declaration]) -> NDArray[np.int64]:
+    """An action for each of a team's seats. Raises FieldError for any declaration that is not legal."""
+    first, numbers = view.first[view.team], _numbers(ruleset)
+    actions, undeclared = np.zeros(view.first[view.team + 1] - first, np.int64), living(view)
+    for index, declaration in enumerate(declarations):
+        me, name, field = declaration["seat"], declaration["action"], f"declarations[{index}]"
+        if me not in undeclared:
+            cause = "is declared twice" if me in living(view) else "is not a living fighter of this team"
+            raise FieldError(f"{field}.seat", f"seat {me} {cause}")
+        if name not in numbers:
+            raise FieldError(f"{field}.action", unknown("action", name, numbers))
+        if not is_legal(view.choices[me], numbers[name]):
+            raise FieldError(f"{field}.action", f"{name} is not open to seat {me} now")
+        undeclared.remove(me)
+        actions[me - first] = numbers[name]
+    return actions

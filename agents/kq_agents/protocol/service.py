@@ -1,0 +1,222 @@
+"""Everything that the protocol does, as methods from JSON to JSON. HTTP and JSON lines only carry the messages."""
+
+import functools
+import inspect
+import logging
+import random
+import threading
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from kq_agents.protocol import messages
+from kq_agents.protocol.hosting import HostedMatch, Lobby, Refusal
+from kq_agents.protocol.messages import PROTOCOL
+from kq_agents.protocol.options import living, spell_out
+from kq_agents.protocol.views import team_from
+from kq_env.api.bots import Bot, BotSpec, ask, bot_names, load_bot
+from kq_env.api.team import TeamView
+from kq_env.arena.actions import WAIT, is_legal
+from kq_env.arena.dice import HELD_OUT_SEEDS
+from kq_env.errors import KillQuestError, unknown
+from kq_env.replay import save_replay
+from kq_env.replay.shapes import FieldError, conform
+from kq_env.rulesets import get_ruleset, ruleset_names
+from kq_env.rulesets.base import AnyRuleset
+from kq_env.scenarios import Scenario, load_roster, load_scenario, shipped
+from kq_env.scenarios.files import MAX_BYTES, Source
+
+log = logging.getLogger("killquest")
+
+_QUESTION, _NEW_MATCH, _TURN = map(TypeAdapter[Any], (messages.Question, messages.NewMatch, messages.Turn))
+
+
+class Limits(NamedTuple):
+    matches: int = 1000
+    idle_seconds: float = 1800
+    request_bytes: int = MAX_BYTES
+    request_seconds: float = 10  # for its body to arrive
+
+
+class _Lent:
+    """A bot shared by every client. It is asked one thing at a time, so it need not be safe for threads."""
+
+    def __init__(self, name: str, bot: Bot) -> None:
+        self.name, self.bot, self._lock = name, bot, threading.Lock()
+
+    @functools.cache  # noqa: B019 (a service keeps its bots for good)
+    def plays(self, ruleset: AnyRuleset) -> bool:
+        try:
+            with self._lock:
+                load_bot(self.bot, ruleset)
+        except KillQuestError:
+            return False
+        return True
+
+    def __call__(self, team: TeamView) -> NDArray[np.int64]:
+        try:
+            with self._lock:
+                return ask(self.bot, team)
+        except KillQuestError as error:
+            log.warning("Bot %s failed: %s", self.name, error)  # it may name the operator's files
+            raise Refusal(502, "bot", f"{self.name} failed to answer") from None
+
+
+class Service:
+    """Offers the given bots and scenarios, by name, before the installed ones. A client can name nothing else.
+
+    `seed` makes the series of hosted matches repeatable. Each finished match is saved in `replays`, if that is given.
+    """
+
+    def __init__(
+        self,
+        bots: Mapping[str, BotSpec] | None = None,
+        scenarios: Mapping[str, Source | Scenario] | None = None,
+        *,
+        limits: Limits = Limits(),  # noqa: B008
+        seed: int | None = None,
+        replays: Source | None = None,
+        compiled: bool = True,
+    ) -> None:
+        self.limits, self._replays, self._compiled = limits, replays, compiled
+        self._bots = {name: _Lent(name, load_bot(spec)) for name, spec in (bots or {}).items()}
+        self._own_scenarios = {name: load_scenario(source) for name, source in (scenarios or {}).items()}
+        self._bot_names = list(dict.fromkeys([*self._bots, "hunter", *bot_names()]))
+        self._scenario_names = list(dict.fromkeys([*self._own_scenarios, "skirmish", *shipped("scenario")]))
+        self._seeds = random.SystemRandom() if seed is None else random.Random(seed)
+        self._lobby = Lobby(limits.matches, limits.idle_seconds)
+
+    def bots(self) -> messages.BotList:
+        """List the bots."""
+        rulesets, entries = list(map(get_ruleset, ruleset_names())), list[messages.BotEntry]()
+        for lent in map(self._bot, self._bot_names):
+            about = (inspect.getdoc(lent.bot) or "").partition("\n")[0]
+            entries.append({"name": lent.name, "about": about, "rulesets": [r.name for r in rulesets if lent.plays(r)]})
+        return {"protocol": PROTOCOL, "bots": entries}
+
+    def scenarios(self) -> messages.ScenarioList:
+        """List the scenarios that can be hosted."""
+        entries: list[Any] = []
+        for name in self._scenario_names:
+            scenario = self._scenario(name)
+            entries.append(
+                {
+                    "name": name,
+                    "about": scenario.spec.about,
+                    "ruleset": scenario.ruleset.name,
+                    "title": scenario.ruleset.title,
+                    "teams": list(scenario.teams),
+                    "rosters": list(_rosters_for(scenario)),
+                }
+            )
+        return {"protocol": PROTOCOL, "scenarios": entries}
+
+    def ruleset(self, ruleset: str) -> messages.RulesetEntry:
+        """Give a ruleset's names, and its hints for new players."""
+        rules = get_ruleset(_listed("ruleset", ruleset, ruleset_names(), 404))
+        return {
+            "protocol": PROTOCOL,
+            "name": rules.name,
+            "title": rules.title,
+            "version": rules.version,
+            "steps": list(rules.steps),
+            "actions": list(rules.actions.names),
+            "floors": list(rules.floors),
+            "events": [kind.name for kind in rules.events],
+            "hints": dict(rules.hints),
+        }
+
+    def decide(self, bot: str, question: Any) -> messages.Decision:
+        """Ask a bot for a team's declarations, in a game that you run yourself."""
+        lent, given = self._bot(_listed("bot", bot, self._bot_names, 404)), conform(_QUESTION, question)["view"]
+        try:
+            team = team_from(given, self._compiled)
+        except FieldError as error:
+            raise error.within("view") from None
+        ruleset, view = team.ruleset, team.ruleset.world.at(team.records, 0)
+        _check_plays(lent, ruleset)
+        seats, declarations = living(view), []
+        actions = lent(team)[0].tolist() if seats else []
+        for me in seats:
+            action = actions[me - view.first[view.team]]
+            declarations.append(spell_out(ruleset, view, me, action if is_legal(view.choices[me], action) else WAIT))
+        return {"protocol": PROTOCOL, "declarations": declarations}
+
+    def start(self, request: Any) -> messages.MatchState:
+        """Start a match, which we run, against a bot."""
+        wanted = conform(_NEW_MATCH, request)
+        name = _listed("scenario", wanted.get("scenario", self._scenario_names[0]), self._scenario_names)
+        lent = self._bot(_listed("bot", wanted.get("bot", self._bot_names[0]), self._bot_names))
+        scenario = self._scenario(name)
+        team = scenario.teams.index(_listed("team", wanted.get("team", scenario.teams[0]), scenario.teams))
+        _check_plays(lent, scenario.ruleset)
+        if "roster" in wanted:
+            scenario = _fielding(scenario, team, _listed("roster", wanted["roster"], _rosters_for(scenario)))
+        seed = self._seeds.randrange(HELD_OUT_SEEDS)
+        match = HostedMatch(scenario, team, lent, (name, lent.name), seed, self._compiled)
+        self._lobby.admit(match)
+        return match.state()
+
+    def look(self, match: str) -> messages.MatchState:
+        """Give a match as it stands."""
+        hosted = self._lobby.find(match)
+        with hosted.lock:
+            return hosted.state()
+
+    def declare(self, match: str, turn: Any) -> messages.MatchState:
+        """Declare for your team, and play one step."""
+        hosted = self._lobby.find(match)
+        with hosted.lock:
+            hosted.play(conform(_TURN, turn))
+            if hosted.over and self._replays is not None:
+                try:
+                    save_replay(hosted.replay(), Path(self._replays, f"{hosted.id}.json"))
+                except KillQuestError as error:
+                    log.warning("A replay was not saved: %s", error)
+            return hosted.state()
+
+    def end(self, match: str) -> messages.Done:
+        """Forget a match."""
+        self._lobby.find(match, remove=True)
+        return {"protocol": PROTOCOL}
+
+    def _bot(self, name: str) -> _Lent:
+        return self._bots.get(name) or self._bots.setdefault(name, _Lent(name, load_bot(name)))
+
+    def _scenario(self, name: str) -> Scenario:
+        return self._own_scenarios.get(name) or load_scenario(name)
+
+
+def _listed(what: str, name: str, names: Collection[str], status: int = 422) -> str:
+    """Only an exact name from a list of ours goes on to anything that loads."""
+    if name not in names:
+        raise Refusal(status, what, unknown(what, name[:60], names) if names else "there are none to choose from")
+    return name
+
+
+def _check_plays(lent: _Lent, ruleset: AnyRuleset) -> None:
+    if not lent.plays(ruleset):
+        raise FieldError("bot", f"{lent.name} cannot play {ruleset.name}")
+
+
+@functools.cache
+def _rosters_for(scenario: Scenario) -> tuple[str, ...]:
+    """The shipped rosters that are legal in a scenario, and no larger than its teams."""
+    fitting = []
+    for name in shipped("roster"):
+        try:
+            roster = load_roster(name, scenario.spec)
+        except KillQuestError:
+            continue
+        if len(scenario.ruleset.muster(roster)) <= min(scenario.sizes):
+            fitting.append(name)
+    return tuple(fitting)
+
+
+@functools.cache
+def _fielding(scenario: Scenario, team: int, roster: str) -> Scenario:
+    return scenario.with_rosters({team: [load_roster(roster, scenario.spec)]})

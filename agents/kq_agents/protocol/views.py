@@ -1,0 +1,245 @@
+"""A team's knowledge as JSON, and back. Nothing from outside reaches compiled code but through `team_from`."""
+
+import functools
+import typing
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Required
+
+import numpy as np
+from pydantic import Field, StrictInt, TypeAdapter
+
+from kq_agents.protocol.deriving import derive
+from kq_agents.protocol.fields import RecordCodec, table_shape
+from kq_env.api.team import TeamView
+from kq_env.arena import hooks
+from kq_env.arena.board import marked
+from kq_env.arena.grid import INSIDE, NOWHERE, square_at
+from kq_env.arena.state import (
+    ABSENT,
+    ALIVE,
+    DEAD,
+    GONE,
+    MAX_FIGHTERS,
+    MAX_ROUNDS,
+    STATUS_NAMES,
+    TEAM_NAMES,
+    UNSEEN,
+    World,
+    has_bit,
+    seats,
+)
+from kq_env.errors import unknown
+from kq_env.native import copy_public, copy_record
+from kq_env.replay.chart import Chart, chart_of
+from kq_env.replay.charting import lay_chart, off_map
+from kq_env.replay.scene import at
+from kq_env.replay.shapes import At, FieldError, Round, Seat, Status, Team, conform
+from kq_env.rulesets import get_ruleset, ruleset_names
+from kq_env.rulesets.base import AnyRuleset
+
+DEFAULT_LAST_ROUND = 100
+
+
+def _about(shape: Any, words: str) -> Any:
+    return Annotated[shape, Field(description=words)]
+
+
+class ViewCodec:
+    """The JSON form of one ruleset's views."""
+
+    def __init__(self, ruleset: AnyRuleset) -> None:
+        title = type(ruleset).__name__
+        self.fighter = RecordCodec(
+            f"{title}State", ruleset.fighter, ("status", "team", "square", "sees"), {"action": ruleset.actions.names}
+        )
+        self.world = RecordCodec(f"{title}World", ruleset.world, World.fields)
+        (entry,) = typing.get_args(ruleset.roster_file.model_fields["fighters"].annotation)
+        fighter = {
+            "team": Required[Team],
+            "status": _about(Status, "By default alive, or unseen if there is no `at`."),
+            "at": At,
+            "roster": _about(entry, "The fighter as a roster file would give it, fresh for battle."),
+            "state": _about(self.fighter.shape, "What has changed since `roster`; without one, all that is not zero."),
+            "sees": _about(
+                Annotated[list[Seat], Field(max_length=MAX_FIGHTERS)],
+                "For the team's own: the enemies perceived now. By default, those seen this round in a clear line.",
+            ),
+            "last_seen": _about(Round, "For an enemy: by default, this round."),
+        }
+        fighters = list[table_shape(f"{title}Fighter", fighter)]  # type: ignore[misc, valid-type]
+        counted = Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
+        view = {
+            "ruleset": Required[Literal[ruleset.name]],  # type: ignore[name-defined]
+            "rules_version": _about(StrictInt, "If given, a server with other rules refuses the view."),
+            "team": Required[Team],
+            "round": _about(counted, "By default 1."),
+            "step": _about(Literal[tuple(ruleset.steps)], "What is declared now; by default the round's first step."),
+            "last_round": _about(counted, f"By default {DEFAULT_LAST_ROUND}, or this round if that is later."),
+            "fire_round": _about(Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)], "By default 0: no closing fire."),
+            "luck": _about(Annotated[StrictInt, Field(ge=0, lt=2**31)], "Seeds the bot's own dice; by default 0."),
+            "map": Required[Chart],
+            "fighters": Required[Annotated[fighters, Field(min_length=2, max_length=MAX_FIGHTERS)]],
+            "state": _about(self.world.shape, "What the ruleset keeps besides, such as things on the floor."),
+        }
+        self.shape = table_shape(f"{title}View", view, f"What one team knows in a game of {ruleset.title}.")
+        self.adapter: TypeAdapter[Any] = TypeAdapter(self.shape)
+
+
+view_codec = functools.cache(ViewCodec)
+
+
+def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
+    """What a team knows in one of its games. `team_from` gives it back exactly."""
+    ruleset, codec = team.ruleset, view_codec(team.ruleset)
+    view = ruleset.world.at(team.records, game)
+    return {
+        "ruleset": ruleset.name,
+        "rules_version": ruleset.version,
+        "team": TEAM_NAMES[view.team],
+        "round": view.round,
+        "step": ruleset.steps[view.step],
+        "last_round": view.last_round,
+        "fire_round": view.fire_round,
+        "luck": view.luck,
+        "map": chart_of(ruleset, view),
+        "fighters": [_fighter_of(codec, view, seat) for seat in range(seats(view))],
+        "state": codec.world.read(view),
+    }
+
+
+def _fighter_of(codec: ViewCodec, view: World, seat: int) -> dict[str, Any]:
+    fighter = view.fighters[seat]
+    known: dict[str, Any] = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
+    if fighter.square != NOWHERE:
+        known["at"] = at(fighter.square)
+    if (state := codec.fighter.read(fighter)) or fighter.status == ALIVE:
+        known["state"] = state
+    if fighter.team == view.team and fighter.status == ALIVE:
+        known["sees"] = [other for other in range(seats(view)) if has_bit(fighter.sees, other)]
+    if view.last_seen[seat] or _was_seen(view, seat):
+        known["last_seen"] = view.last_seen[seat]
+    return known
+
+
+def _was_seen(view: World, seat: int) -> bool:
+    return view.fighters[seat].team != view.team and view.fighters[seat].status in (ALIVE, DEAD, GONE)
+
+
+def ruleset_named(name: Any) -> AnyRuleset:
+    if name not in ruleset_names():
+        raise FieldError("ruleset", unknown("ruleset", str(name)[:60], ruleset_names()))
+    return get_ruleset(name)
+
+
+def team_from(given: Mapping[str, Any], compiled: bool = True) -> TeamView:
+    """Check a view from outside, and make it a batch of one for a bot. Raises FieldError."""
+    ruleset = ruleset_named(given.get("ruleset"))
+    if given.get("rules_version", ruleset.version) != ruleset.version:
+        raise FieldError("rules_version", f"this is version {ruleset.version} of {ruleset.name}")
+    reader = _Reader(ruleset, conform(view_codec(ruleset).adapter, given))
+    view = reader.view
+    ruleset.kernel(derive, compiled).run(reader.records, reader.untold)
+    return TeamView(ruleset, reader.records, view.first[view.team + 1] - view.first[view.team], compiled)
+
+
+class _Reader:
+    """Fills a blank record from JSON of the right shape, and refuses what could not be."""
+
+    def __init__(self, ruleset: AnyRuleset, given: Mapping[str, Any]) -> None:
+        self.ruleset, self.codec = ruleset, view_codec(ruleset)
+        self.records = np.zeros(1, ruleset.world.dtype)
+        self.view = ruleset.world.at(self.records, 0)
+        self.untold = 0
+        self._set_clock(given)
+        self._set_teams(given)
+        field = "map"
+        try:
+            lay_chart(ruleset.floors, self.view, given["map"])
+            field = "state"
+            self.codec.world.update(self.view, given.get("state", {}), self._locate)
+            for step in (self._seat, self._check_fighter):
+                for seat, fighter in enumerate(given["fighters"]):
+                    field = f"fighters[{seat}]"
+                    step(seat, fighter)
+        except FieldError as error:
+            raise error.within(field) from None
+        for flaw in ruleset.flaws(self.view):
+            raise FieldError(*flaw.split(": ", 1))
+
+    def _set_clock(self, given: Mapping[str, Any]) -> None:
+        view, steps = self.view, self.ruleset.steps
+        view.round, view.steps, view.step = given.get("round", 1), len(steps), steps.index(given.get("step", steps[0]))
+        view.last_round = given.get("last_round", max(DEFAULT_LAST_ROUND, view.round))
+        view.fire_round, view.luck = given.get("fire_round", 0), given.get("luck", 0)
+        if view.round > view.last_round:
+            raise FieldError("round", f"{view.round} is after last_round")
+
+    def _set_teams(self, given: Mapping[str, Any]) -> None:
+        view, last = self.view, -1
+        for seat, fighter in enumerate(given["fighters"]):
+            team = TEAM_NAMES.index(fighter["team"])
+            if team not in (last, last + 1):
+                raise FieldError(
+                    f"fighters[{seat}].team", f"list fighters by team, in the order {', '.join(TEAM_NAMES)}"
+                )
+            last, view.first[team + 1] = team, seat + 1
+        if last == 0:
+            raise FieldError("fighters", 'there is one team; list each enemy not yet seen as {"team": "blue"}')
+        view.teams, view.team = last + 1, TEAM_NAMES.index(given["team"])
+        if view.team > last:
+            raise FieldError("team", f"no fighter is {given['team']}")
+
+    def _locate(self, point: Sequence[int]) -> int:
+        x, y = point
+        if x >= self.view.width or y >= self.view.height:
+            raise FieldError("", off_map(self.view, x, y))
+        if not marked(self.view, square_at(x, y), INSIDE):
+            raise FieldError("", f"[{x}, {y}] is rock")
+        return square_at(x, y)
+
+    def _seat(self, seat: int, given: Mapping[str, Any]) -> None:
+        view, fighter, team = self.view, self.view.fighters[seat], TEAM_NAMES.index(given["team"])
+        status = STATUS_NAMES.index(given.get("status", "alive" if "at" in given or team == view.team else "unseen"))
+        if status == UNSEEN and team == view.team:
+            raise FieldError("status", "a team always knows its own fighters")
+        if status == ALIVE and "roster" not in given and "state" not in given:
+            raise FieldError("roster", "a living fighter needs `roster`, `state` or both")
+        if status != GONE and ("at" in given) == (status in (ABSENT, UNSEEN)):
+            need = "is nowhere" if "at" in given else "must be somewhere"
+            raise FieldError("at", f"a fighter who is {STATUS_NAMES[status]} {need}")
+        if "roster" in given and status != UNSEEN:
+            roster = self.ruleset.roster_file.model_construct(fighters=[given["roster"]])
+            for fault in self.ruleset.faults(roster, None):
+                if fault.startswith(given["roster"].name):  # and not one of a whole team, which this is not
+                    raise FieldError("roster", fault)
+            (copy_record if team == view.team else copy_public)(fighter, self.ruleset.muster(roster)[0].fighter)
+        field = "at"
+        try:
+            fighter.square = self._locate(given["at"]) if "at" in given else NOWHERE
+            field = "state"
+            self.codec.fighter.update(fighter, given.get("state", {}), self._locate)
+        except FieldError as error:
+            raise error.within(field) from None
+        fighter.status, fighter.team = status, team
+        view.last_seen[seat] = given.get("last_seen", view.round * _was_seen(view, seat))
+
+    def _check_fighter(self, seat: int, given: Mapping[str, Any]) -> None:
+        view, fighter = self.view, self.view.fighters[seat]
+        looking = fighter.team == view.team and fighter.status == ALIVE
+        if view.last_seen[seat] > view.round:
+            raise FieldError("last_seen", f"round {view.last_seen[seat]} has not come yet")
+        for other in given.get("sees", ()):
+            if not looking:
+                raise FieldError("sees", "only the team's own living fighters see for it")
+            if view.fighters[other].status != ALIVE or view.fighters[other].team == view.team:
+                raise FieldError("sees", f"seat {other} is not a living enemy")
+            fighter.sees |= 1 << other
+        self.untold |= (looking and "sees" not in given) << seat
+        if fighter.status == ALIVE and not self._has_life(seat):
+            raise FieldError("state", "its life is not between none and full; without `roster`, `state` must be whole")
+
+    def _has_life(self, seat: int) -> bool:
+        try:
+            return 0 <= hooks.vigour(self.view, seat) <= 1
+        except ZeroDivisionError:
+            return False

@@ -1,0 +1,32 @@
+// Building elements. Strings become text nodes and never markup, so no name can be anything but text.
+
+const byId = (id) => document.getElementById(id);
+
+function dress(node, attributes, children) {
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (key.startsWith("--")) node.style.setProperty(key, value);
+    else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
+  }
+  return refill(node, children);
+}
+
+function refill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child !== false && child != null) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes, ...children) => dress(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const spaced = (name) => String(name).replaceAll("_", " ");
+const titled = (name) => spaced(name).replace(/^./, (letter) => letter.toUpperCase());
+const percent = (chance) =>
+  chance > 0 && chance < 0.01 ? "<1%" : chance < 1 && chance > 0.99 ? ">99%" : `${Math.round(100 * chance)}%`;
+
+function initials(name = "?") {
+  const words = name.split(/\s+/).filter(Boolean).map((word) => [...word]);
+  return (words.length > 1 ? words[0][0] + words.at(-1)[0] : (words[0] ?? []).slice(0, 2).join("")) || "?";
+}

@@ -1,0 +1,127 @@
+// One step's orders: which fighter is in hand, what it may do, and what each has been told.
+
+class Orders {
+  // `state` is a MatchState, and `hints` the ruleset's.
+  constructor(board, state, hints) {
+    Object.assign(this, { board, hints, fighters: state.scene.fighters, step: state.scene.step, given: new Map(), aim: null });
+    this.options = new Map();
+    for (const option of state.options) this.options.set(option.seat, [...(this.options.get(option.seat) ?? []), option]);
+    this.free = [...this.options.keys()].filter((seat) => this.options.get(seat).length > 1);
+    this.seat = this.free[0] ?? null;
+  }
+
+  get declarations() {
+    return [...this.given.values()].map(({ seat, action }) => ({ seat, action }));
+  }
+
+  pick(seat) {
+    [this.seat, this.aim] = [seat, null];
+    this.show();
+  }
+
+  give(...declarations) {
+    for (const { seat, action } of declarations) this.given.set(seat, this.options.get(seat).find((option) => option.action === action));
+    this.pick(this.free.find((seat) => !this.given.has(seat)) ?? null);
+  }
+
+  // With one thing to do to a fighter, do it; with several, list only those.
+  aimAt(target, options) {
+    if (options.length === 1) return this.give(options[0]);
+    this.aim = target;
+    this.show();
+    byId("orders").scrollIntoView({ block: "nearest" });
+  }
+
+  words(option) {
+    const object = option.square ? `${option.path ? "to" : "at"} (${option.square.join(", ")})` : spaced(option.detail ?? "");
+    return `${titled(option.verb)}${option.target == null ? ` ${object}` : `: ${this.fighters[option.target].name}`}`.trim();
+  }
+
+  show() {
+    const open = this.options.get(this.seat) ?? [];
+    const targets = [...new Set(open.map((option) => option.target).filter((seat) => seat != null))];
+    const against = new Map(targets.map((seat) => [seat, open.filter((option) => option.target === seat)]));
+    this.showOnBoard(open, against);
+    refill(byId("squad"), [...this.options.keys()].map((seat) => this.tab(seat)));
+    refill(byId("orders"), this.seat == null ? this.summary() : this.menu(open, against));
+    const idle = this.free.filter((seat) => !this.given.has(seat)).length;
+    refill(byId("commit"), "Play the turn", idle > 0 && html("small", {}, `${idle} will wait`));
+    byId("commit").classList.toggle("ready", idle === 0);
+  }
+
+  tab(seat) {
+    const attributes = { class: this.given.has(seat) ? "done" : "", "aria-pressed": String(seat === this.seat), "aria-label": this.fighters[seat].name };
+    return html("button", { ...attributes, title: this.fighters[seat].name, onclick: () => this.pick(seat) }, badge(this.fighters[seat]));
+  }
+
+  summary() {
+    const row = (option) => this.button(option, `${this.fighters[option.seat].name} — ${this.words(option)}`, () => this.pick(option.seat));
+    return [
+      html("h2", {}, "Orders are ready"),
+      html("p", { class: "hint" }, "Play the turn, or pick a fighter to change its order."),
+      html("div", { class: "options" }, [...this.given.values()].map(row)),
+    ];
+  }
+
+  menu(open, against) {
+    const aimed = [...against].filter(([seat]) => this.aim == null || seat === this.aim);
+    const square = open.find((option) => option.square);
+    const ways = [square && (square.path ? "a lit square to go there" : `a lit square to ${spaced(square.verb)}`), against.size && "a ringed fighter"];
+    const plain = open.filter((option) => !option.square && option.target == null);
+    return [
+      html("h2", {}, `Orders for ${this.fighters[this.seat].name}`),
+      html("p", { class: "hint" }, this.hints[this.step] ?? ""),
+      html("p", { class: "prompt" }, `Choose ${[...ways.filter(Boolean), "an action below"].join(", or ")}.`),
+      aimed.map(([seat, options]) => [
+        html("h3", {}, badge(this.fighters[seat]), this.fighters[seat].name),
+        html("div", { class: "options" }, options.toSorted((a, b) => (b.chance ?? -1) - (a.chance ?? -1)).map((option) => this.button(option, titled(option.verb)))),
+      ]),
+      aimed.length > 0 && html("h3", {}, "Or else"),
+      html("div", { class: "options" }, plain.map((option) => this.button(option, this.words(option)))),
+    ];
+  }
+
+  button(option, words, onclick = () => this.give(option)) {
+    const chosen = this.seat != null && this.given.get(option.seat) === option;
+    return html(
+      "button",
+      { class: "option", "data-action": option.action, "aria-pressed": String(chosen), onclick },
+      html("span", {}, html("b", {}, words), this.seat != null && html("small", {}, this.hints[option.verb] ?? "")),
+      option.chance != null && html("span", { class: "odds", "--share": option.chance }, percent(option.chance), html("small", {}, "to hit")),
+    );
+  }
+
+  showOnBoard(open, against) {
+    const { spots } = this.board;
+    const pressable = (label, act) => ({
+      role: "button", tabindex: 0, "aria-label": label, onclick: act, onkeydown: (event) => event.key === "Enter" && act(),
+    });
+    const onToken = (seat, attributes, ...parts) =>
+      svg("g", { ...attributes, transform: `translate(${spots[seat].point}) scale(${spots[seat].scale})` }, svg("circle", { r: 19 }), parts);
+    const squares = open.filter((option) => option.square).map((option) =>
+      svg(
+        "g",
+        { class: `reach ${option.path ? "" : "lob"}`, ...pressable(this.words(option), () => this.give(option)) },
+        svg("rect", { transform: corner(option.square), x: 2, y: 2, width: CELL - 4, height: CELL - 4, rx: 6 }),
+        this.arrow(option),
+      ),
+    );
+    const own = [...this.options.keys()].map((seat) =>
+      onToken(seat, { class: `handle ${seat === this.seat ? "held" : ""}`, ...pressable(this.fighters[seat].name, () => this.pick(seat)) }),
+    );
+    const enemies = [...against].filter(([seat]) => !this.options.has(seat)).map(([seat, options]) => {
+      const best = Math.max(...options.map((option) => option.chance ?? -1));
+      const label = best >= 0 && [svg("rect", { x: -17, y: -32, width: 34, height: 15, rx: 7.5 }), svg("text", { y: -24.5 }, percent(best))];
+      return onToken(seat, { class: "sights", ...pressable(`Aim at ${this.fighters[seat].name}`, () => this.aimAt(seat, options)) }, label);
+    });
+    this.board.decorate(squares, [[...this.given.values()].map((option) => this.arrow(option)), own, enemies]);
+  }
+
+  arrow(option) {
+    const ends = option.path ?? [option.square ?? this.fighters[option.target]?.at].filter(Boolean);
+    if (!ends.length) return null;
+    const points = [this.fighters[option.seat].at, ...ends].map(middle);
+    const [cx, cy] = points.at(-1);
+    return svg("g", { class: `plan ${option.path ? "" : "aimed"}` }, svg("polyline", { points: points.join(" ") }), svg("circle", { cx, cy, r: 5 }));
+  }
+}

@@ -1,0 +1,74 @@
+"""Lay a map from outside into a world. Its outer edges are closed, and its edges agree, by construction."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from kq_env.arena.grid import DOOR, HAZARDOUS, INSIDE, SIDE_NAMES, WALL, opposite
+from kq_env.arena.state import World
+from kq_env.errors import unknown
+from kq_env.replay.chart import EDGE_KINDS, MARKS, NEIGHBOURS, Chart, facing, framed
+from kq_env.replay.shapes import FieldError
+
+_SIDES = {name: side for side, name in enumerate(SIDE_NAMES)}
+
+
+def lay_chart(floors: Sequence[str], world: World, chart: Chart) -> None:
+    """`world` is blank, and `floors` names the kinds of floor."""
+    world.width, world.height = chart["width"], chart["height"]
+    frame = framed(world)
+    squares = frame[1:-1, 1:-1]
+    squares["marks"] = INSIDE
+    squares["marks"][_indices(world, chart.get("rock", []), "rock")] = 0
+    frame["edges"] = _edges(world, chart, frame["marks"] != 0)
+    for name, where in chart.get("floors", {}).items():
+        _check_name("floor", name, floors, "floors")
+        squares["floor"][_indices(world, where, f"floors.{name}")] = floors.index(name)
+    for name, where in chart.get("marks", {}).items():
+        _check_name("mark", name, MARKS, "marks")
+        plane, bit = MARKS[name]
+        squares[plane][_indices(world, where, f"marks.{name}")] |= bit
+
+
+def off_map(world: World, x: int, y: int) -> str:
+    return f"[{x}, {y}] is outside the map of {world.width} x {world.height}"
+
+
+def _check_name(what: str, name: str, known: Collection[str], field: str) -> None:
+    if name not in known:
+        raise FieldError(field, unknown(what, name[:60], known))
+
+
+def _indices(world: World, squares: Sequence[Sequence[int]], field: str) -> tuple[list[int], list[int]]:
+    width, height = world.width, world.height
+    for number, (x, y) in enumerate(squares):
+        if x >= width or y >= height:
+            raise FieldError(f"{field}[{number}]", off_map(world, x, y))
+    return [y for _, y in squares], [x for x, _ in squares]
+
+
+def _edges(world: World, chart: Any, inside: Any) -> list[list[int]]:
+    """The framed plane of edges."""
+    width, height = world.width, world.height
+    walled = np.zeros(inside.shape, np.uint8)
+    for side in range(4):
+        outer = (~(inside[1:-1, 1:-1] & facing(inside, side))).view(np.uint8)
+        walled[1:-1, 1:-1] |= outer << side
+        facing(walled, side)[:] |= outer << opposite(side)
+    edges: list[list[int]] = walled.tolist()
+    implied = walled.tolist()
+    for name, kind in EDGE_KINDS.items():
+        for number, (x, y, side_name) in enumerate(chart.get(name, ())):
+            if x >= width or y >= height:
+                raise FieldError(f"{name}[{number}]", off_map(world, x, y))
+            side = _SIDES[side_name]
+            dx, dy = NEIGHBOURS[side]
+            standing, outer = edges[y + 1][x + 1] >> side & DOOR, implied[y + 1][x + 1] >> side & WALL
+            if outer and kind == HAZARDOUS:
+                raise FieldError(f"{name}[{number}]", "an edge that can be crossed needs floor on both sides")
+            if standing and standing != kind and not outer:
+                raise FieldError(f"{name}[{number}]", "this edge is already listed as something else")
+            edges[y + 1][x + 1] |= kind << side
+            edges[y + 1 + dy][x + 1 + dx] |= kind << (side ^ 2)
+    return edges

@@ -1,0 +1,78 @@
+"""A replay as an animated GIF. Like the page, it is drawn from the file alone."""
+
+import io
+from collections.abc import Iterator
+
+from PIL import Image
+
+from kq_env.arena.grid import square_at
+from kq_env.arena.state import TEAM_NAMES, World
+from kq_env.errors import spelt
+from kq_env.render import scene as drawn
+from kq_env.render.picture import picture
+from kq_env.replay.chart import Chart
+from kq_env.replay.charting import lay_chart
+from kq_env.replay.files import TRUTH, Replay
+from kq_env.replay.scene import Card, Scene
+
+MOVE_MS, FIGHT_MS, END_MS = 350, 800, 2500
+
+
+def film(replay: Replay, eyes: str = TRUTH) -> bytes:
+    """`eyes` is a team's colour, for only what it knew. Steps in which nothing was perceived are left out."""
+    images, durations = zip(*_stills(replay, spelt("view", eyes, [TRUTH, *replay["players"]])), strict=True)
+    file = io.BytesIO()
+    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=list(durations), loop=0)
+    return file.getvalue()
+
+
+def _stills(replay: Replay, eyes: str) -> Iterator[tuple[Image.Image, int]]:
+    scenes: list[Scene] = [frame["scenes"][eyes] for frame in replay["frames"]]  # type: ignore[index]
+    chart, outcome = scenes[0]["map"], replay["outcome"]
+    for scene in scenes:
+        chart, last = scene.get("map", chart), scene is scenes[-1]
+        if scene["events"] or last or scene is scenes[0]:
+            state = (
+                scene["step"] if not last or not outcome else f"{outcome} wins" if outcome in TEAM_NAMES else outcome
+            )
+            heading = f"Round {scene['round']}: {state}" + ("" if eyes == TRUTH else f" (as {eyes} knows it)")
+            fight = any(event["kind"] != "moved" for event in scene["events"])
+            image = Image.fromarray(picture(_drawable(scene, chart, heading))).quantize(dither=Image.Dither.NONE)
+            yield image, END_MS if last else FIGHT_MS if fight else MOVE_MS
+
+
+def _drawable(scene: Scene, chart: Chart, heading: str) -> drawn.Scene:
+    world, floors, cards = World(), ["", *chart.get("floors", ())], scene["fighters"]
+    lay_chart(floors, world, chart)
+    places = [(x, y) for y in range(world.height) for x in range(world.width)]
+    figures = [
+        _figure(card, [each["team"] for each in cards[:seat]].count(card["team"])) for seat, card in enumerate(cards)
+    ]
+    pairs = dict.fromkeys((event["actor"], event["target"]) for event in scene["events"])
+    return drawn.Scene(
+        heading=heading,
+        width=world.width,
+        height=world.height,
+        seats=len(cards),
+        squares={place: world.squares[square_at(*place)] for place in places},
+        floors=floors,
+        fogged={(x, y) for y, row in enumerate(scene.get("sight", ())) for x, digit in enumerate(row) if digit == "0"},
+        figures=[figure for figure in figures if figure.status != "absent"],
+        strikes=[
+            (figures[actor], figures[target]) for actor, target in pairs if actor is not None and target is not None
+        ],
+        story=[],
+    )
+
+
+def _figure(card: Card, number: int) -> drawn.Figure:
+    x, y = card.get("at", (0, 0))
+    return drawn.Figure(
+        team=TEAM_NAMES.index(card["team"]),
+        number=number,
+        name=card.get("name", "?")[:80],
+        status="remembered" if "last_seen" in card else card["status"],
+        place=(x, y),
+        vigour=card.get("vigour", 0.0),
+        caption=card.get("caption", "")[:80],
+    )
