@@ -66,7 +66,7 @@ def record(game: Game, kind: int, actor: int, target: int, square: int, a: int, 
     public = actor == NOBODY and target == NOBODY and square == NOWHERE
     event.knows_actor = ALL_TEAMS if public else witnesses(game, actor)
     event.knows_target = witnesses(game, target)
-    event.values[0], event.values[1], event.values[2], event.values[3] = a, b, c, d
+    event.values[0], event.values[1], event.values[2], event.values[3] = int(a), int(b), int(c), int(d)
 
 
 @rule
