@@ -79,3 +79,12 @@ def tell(game: Game, kind: int, actor: int, a: int, b: int, c: int, d: int) -> N
 def tell_of(game: Game, kind: int, actor: int, target: int, a: int, b: int, c: int, d: int) -> None:
     """Record something that one fighter does to another."""
     record(game, kind, actor, target, game.world.fighters[actor].square, a, b, c, d)
+
+
+@rule
+def tell_only(game: Game, teams: int, kind: int, actor: int, square: int, a: int, b: int) -> None:
+    """Record something that only `teams` (a bit for each) know of."""
+    index = game.event_count
+    record(game, kind, actor, NOBODY, square, a, b, 0, 0)
+    if index < MAX_EVENTS:
+        game.events[index].knows_actor = teams

@@ -104,7 +104,7 @@ def team_vigour(world: World, team: int) -> float:
 
 @rule
 def _weigh(world: World, shaping: float, standings: Standings) -> None:
-    """Each team's vigour less its enemies'. Shaping pays for changes in this, so it sums to zero and cannot be farmed."""
+    """Each team's vigour less its enemies'. Shaping pays for changes in this, so it cannot be farmed."""
     total = 0
     for team in range(world.teams):
         standings.lead[team] = int(team_vigour(world, team) * _PRECISION) if shaping != 0 else 0

@@ -2,10 +2,10 @@
 
 from kq_env.arena import hooks
 from kq_env.arena.board import blocked, edge, marked, put_edge, shade, shade_around
-from kq_env.arena.events import DIED, tell, witnesses
+from kq_env.arena.events import DIED, tell, tell_only, witnesses
 from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, SQUARES, VISITED, WALL, beside, opposite
 from kq_env.arena.sight import clear_line, in_view, unveiled
-from kq_env.arena.state import ALIVE, DEAD, UNSEEN, Game, has_bit, seats
+from kq_env.arena.state import ALIVE, DEAD, NOBODY, UNSEEN, Game, has_bit, seats
 from kq_env.native import copy_public, copy_record, lowest_bit, rule
 
 
@@ -176,6 +176,15 @@ def team_sees(game: Game, team: int, square: int) -> bool:
         if world.fighters[seat].status == ALIVE and in_view(game, team, world.fighters[seat].square, square):
             return True
     return False
+
+
+@rule
+def tell_at(game: Game, kind: int, square: int, a: int, b: int) -> None:
+    """Record something that happens to a square, for the teams that see it."""
+    teams = 0
+    for team in range(game.world.teams):
+        teams |= team_sees(game, team, square) << team
+    tell_only(game, teams, kind, NOBODY, square, a, b)
 
 
 @rule

@@ -167,7 +167,7 @@ def path_length(world: World, start: int, end: int, limit: int) -> int:
 
 @rule
 def downhill(world: World, flood: Flood, square: int, heading: int) -> int:
-    """The side that leads a step nearer a flood's source, or NOBODY. It keeps to `heading` and avoids doors if it can."""
+    """The side that leads a step nearer a flood's source, or NOBODY. It prefers `heading`, and an open edge."""
     door = NOBODY
     for turn in range(4):
         side = (heading + turn) & 3

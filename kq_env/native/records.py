@@ -46,7 +46,7 @@ class Field:
         raw = holder.raw[start : start + self.size]
         value: Any
         if self.record is None:
-            value = raw.cast(self.element.char)  # type: ignore[call-overload]
+            value = raw.cast(self.element.char)  # type: ignore[arg-type]
         else:
             value = self.record(raw) if self.count is None else Records(self.record, raw)
         holder.__dict__[self.name] = value

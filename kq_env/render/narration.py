@@ -49,7 +49,7 @@ def narrate(ruleset: AnyRuleset, events: Iterable[Mapping[str, Any]], names: Seq
         says = tellings[event["kind"]]
         sentence = says.format_map(words) if isinstance(says, str) else says(words)
         if lines and sentence.startswith((",", ";", ":")):
-            lines[-1] += sentence
+            lines[-1] += sentence if ":" in lines[-1] else sentence.replace(";", ":", 1)  # a list opens with a colon
         elif sentence:
             lines.append(sentence)
     return lines
