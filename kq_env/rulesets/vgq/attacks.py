@@ -34,7 +34,7 @@ def can_attack(world: Level, me: int, slot: int, target: int) -> bool:
     """VGQ-11: any carried weapon will do, if it has a shot and the target is in sight and range."""
     fighter, other = world.fighters[me], world.fighters[target]
     in_range = distance(fighter.square, other.square) <= reach(fighter.weapons[slot])
-    return in_range and is_usable(fighter, slot) and other.status == ALIVE and has_bit(fighter.sees, target)
+    return in_range & is_usable(fighter, slot) & (other.status == ALIVE) & has_bit(fighter.sees, target)
 
 
 @rule

@@ -42,21 +42,20 @@ _MEAN_DAMAGE = np.array([round(TENTHS * _mean_damage(row)) for row in WEAPON_ROW
 @rule
 def mean_damage(fighter: Character, kind: int) -> int:
     """Of a hit, in tenths."""
-    return int(_MEAN_DAMAGE[kind]) + 35 * (kind == COIL_GUN and fighter.charged)
+    return int(_MEAN_DAMAGE[kind]) + 35 * ((kind == COIL_GUN) & fighter.charged)
 
 
 @rule
 def guard(attacker: Character, defender: Character) -> tuple[int, int, int]:
     """The defence that an attack will meet this round: a surprised defender recovers if its turn comes first."""
-    return defence(defender, defender.surprised and (defender.initiative < attacker.initiative or defender.unaware))
+    return defence(defender, defender.surprised & ((defender.initiative < attacker.initiative) | defender.unaware))
 
 
 @rule
 def chance_against(view: Level, me: int, kind: int, gap: int, dice: int, bonus: int) -> int:
     """The chance that a weapon hits a given defence."""
-    if WEAPONS[kind].radius != 0:
-        return CERTAIN
-    return beats(view.fighters[me].atk, attack_bonus(view, me, kind, gap), dice, bonus)
+    rolled = beats(view.fighters[me].atk, attack_bonus(view, me, kind, gap), dice, bonus)
+    return max(rolled, CERTAIN * bool(WEAPONS[kind].radius != 0))
 
 
 @rule

@@ -29,6 +29,7 @@ from kq_env.rulesets.vgq.turns import feet_to_move
 LONG_REACH = 15  # squares; longer ranges read as this, and likewise below
 MOST_DAMAGE = 60
 BEST_GUARD = 60
+FRESH = 2  # rounds
 _HALVES = TENTHS // 2
 
 
@@ -58,6 +59,8 @@ class Ally(layout.Ally):
 
 
 class Enemy(layout.Enemy):
+    """Odds are costly. Out of my sight only primary weapons count, and once its trail is not FRESH, none do."""
+
     hp: int = span(0, MAX_HP)
     surprised: int = span(0, 1)
     quicker: int = span(-1, 1)  # 1 if it acts before me, -1 if after
@@ -124,45 +127,50 @@ def describe_enemy(view: Level, me: int, other: int, out: Enemy) -> None:
     fighter, enemy = view.fighters[me], view.fighters[other]
     out.hp, out.surprised = enemy.hp, enemy.surprised
     out.quicker = max(-1, min(enemy.initiative - fighter.initiative, 1))
-    gap = distance(fighter.square, enemy.square)
-    _describe_attacks(view, me, other, gap, out)
-    _describe_threat(view, me, other, gap, out)
+    if view.round - view.last_seen[other] <= FRESH:
+        gap, slots = distance(fighter.square, enemy.square), TERTIARY + 1 if has_bit(fighter.sees, other) else 1
+        _describe_attacks(view, me, other, gap, slots, out)
+        _describe_threat(view, me, other, gap, slots, out)
 
 
 @rule
-def _describe_attacks(view: Level, me: int, other: int, gap: int, out: Enemy) -> None:
+def _ranked(damage: int, chance: int, kind: int) -> int:
+    """An attack as one number, greater for more damage, so that the best is found with no branch."""
+    return (damage << 16 | chance) << 8 | kind
+
+
+@rule
+def _describe_attacks(view: Level, me: int, other: int, gap: int, slots: int, out: Enemy) -> None:
     fighter = view.fighters[me]
     _, dice, bonus = guard(fighter, view.fighters[other])
-    most = -1
-    for slot in range(TERTIARY + 1):
-        if is_usable(fighter, slot):
-            kind = fighter.weapons[slot]
-            chance = chance_against(view, me, kind, gap, dice, bonus)
-            damage = chance * mean_damage(fighter, kind) // CERTAIN
-            if damage > most:
-                most, out.hit, out.damage = damage, _per_cent(chance), _halves(damage)
-            if can_attack(view, me, slot, other):
-                now = _halves(damage + splash(view, me, kind, other))
-                if slot == PRIMARY:
-                    out.primary = now
-                elif slot == SECONDARY:
-                    out.secondary = now
-                else:
-                    out.tertiary = now
+    best = 0
+    for slot in range(slots):
+        kind = fighter.weapons[slot]
+        chance = chance_against(view, me, kind, gap, dice, bonus)
+        damage = chance * mean_damage(fighter, kind) // CERTAIN
+        best = max(best, _ranked(damage, chance, kind) * is_usable(fighter, slot))
+        if can_attack(view, me, slot, other):
+            now = _halves(damage + splash(view, me, kind, other))
+            if slot == PRIMARY:
+                out.primary = now
+            elif slot == SECONDARY:
+                out.secondary = now
+            else:
+                out.tertiary = now
+    out.hit, out.damage = _per_cent(best >> 8 & 0xFFFF), _halves(best >> 24)
 
 
 @rule
-def _describe_threat(view: Level, me: int, other: int, gap: int, out: Enemy) -> None:
+def _describe_threat(view: Level, me: int, other: int, gap: int, slots: int, out: Enemy) -> None:
     """An enemy's ammunition is unknown, so all of its weapons count."""
     fighter, enemy = view.fighters[me], view.fighters[other]
     _, dice, bonus = guard(enemy, fighter)
-    most, now = -1, 0
-    for kind in enemy.weapons:
-        if kind != EMPTY:
-            chance = chance_against(view, other, kind, gap, dice, bonus)
-            damage = chance * mean_damage(enemy, kind) // CERTAIN
-            now = max(now, damage * (gap <= reach(kind)))
-            if damage > most:
-                most, out.threat_hit, out.threat = damage, _per_cent(chance), _halves(damage)
-                out.threat_reach = min(reach(kind), LONG_REACH)
-    out.threat_now = _halves(now) * has_bit(fighter.sees, other)
+    best = now = 0
+    for slot in range(slots):
+        kind = enemy.weapons[slot]
+        chance = chance_against(view, other, kind, gap, dice, bonus)
+        damage = chance * mean_damage(enemy, kind) // CERTAIN
+        best = max(best, _ranked(damage, chance, kind) * (kind != EMPTY))
+        now = max(now, damage * (gap <= reach(kind)))
+    out.threat_hit, out.threat = _per_cent(best >> 8 & 0xFFFF), _halves(best >> 24)
+    out.threat_reach, out.threat_now = min(reach(best & 255), LONG_REACH), _halves(now) * has_bit(fighter.sees, other)

@@ -58,7 +58,7 @@ def scorch(game: Battle, me: int) -> None:
 def is_usable(fighter: Character, slot: int) -> bool:
     """VGQ-H5: whether a slot holds a weapon that has not run out."""
     kind = fighter.weapons[slot]
-    return kind != EMPTY and (fighter.shots[slot] > 0 or bool(WEAPONS[kind].shots == 0))
+    return (kind != EMPTY) & ((fighter.shots[slot] > 0) | bool(WEAPONS[kind].shots == 0))
 
 
 @rule

@@ -17,6 +17,7 @@ from kq_env.rulesets.vgq.tables import (
     MAX_SCORE,
     NINJA,
     NINJA_HP,
+    TERTIARY,
     UNCANNY_DODGE,
     WEAPONS,
 )
@@ -48,7 +49,7 @@ def beats(dice: int, bonus: int, against_dice: int, against_bonus: int) -> int:
 @rule
 def is_melee(kind: int, gap: int) -> bool:
     """VGQ-13: a kunai is a melee weapon against someone adjacent, and is thrown at anyone else."""
-    return bool(WEAPONS[kind].melee and (gap <= 1 or WEAPONS[kind].shots == 0))
+    return bool(WEAPONS[kind].melee & ((gap <= 1) | (WEAPONS[kind].shots == 0)))
 
 
 @rule
@@ -66,35 +67,41 @@ def aid(world: Level, me: int) -> int:
 @rule
 def attack_bonus(world: Level, me: int, kind: int, gap: int) -> int:
     """VGQ-11, VGQ-3: what is added to a fighter's ATK dice, against someone `gap` squares away."""
-    fighter = world.fighters[me]
-    if is_melee(kind, gap):
-        return int(WEAPONS[kind].bonus) + fighter.strength + aid(world, me)
-    return int(WEAPONS[kind].bonus) + fighter.agility + AIM_BONUS * (fighter.abilities & ACCURATE_AIM != 0)
+    fighter, melee = world.fighters[me], is_melee(kind, gap)
+    aim = fighter.agility + AIM_BONUS * (fighter.abilities & ACCURATE_AIM != 0)
+    helped = aid(world, me) if gap <= 1 and melee else 0
+    return int(WEAPONS[kind].bonus) + melee * fighter.strength + (1 - melee) * aim + helped
 
 
 @rule
 def _block_bonus(fighter: Character) -> int:
     best = 0
-    for kind in fighter.weapons:
-        best = max(best, int(WEAPONS[kind].bonus) * int(WEAPONS[kind].melee))
+    for slot in range(TERTIARY + 1):
+        weapon = WEAPONS[fighter.weapons[slot]]
+        best = max(best, int(weapon.bonus * weapon.melee))
     return fighter.strength + best
+
+
+@rule
+def _ranked(kind: int, dice: int, bonus: int) -> int:
+    """A defence as one number, greater for a higher mean. Of equal means, the first kind is taken."""
+    return (((7 * dice + 2 * bonus) << 2 | BY_BLOCK - kind) << 4) | dice
 
 
 @rule
 def defence(fighter: Character, surprised: bool) -> tuple[int, int, int]:
     """VGQ-H4: the legal defence with the highest mean, as its kind, dice and bonus.
 
-    Armour (VGQ-7), surprise (VGQ-10), Block (VGQ-3), Uncanny Dodge and Ninja (VGQ-4) all come in here.
+    Armour (VGQ-7), surprise (VGQ-10), Block (VGQ-3), Uncanny Dodge and Ninja (VGQ-4) all come in here. Every
+    observation asks this many times, so it has no branches for the processor to guess.
     """
-    armour = ARMOURS[fighter.armour]
-    kind, dice, bonus = BY_DFN, int(fighter.dfn), int(armour.dfn_bonus)
-    if not armour.no_rfx and (not surprised or fighter.abilities & UNCANNY_DODGE != 0):
-        ninja = fighter.hp // NINJA_HP + fighter.agility if fighter.abilities & NINJA != 0 else 0
-        reflex = ninja - int(armour.rfx_penalty)
-        if 7 * fighter.rfx + 2 * reflex > 7 * dice + 2 * bonus:
-            kind, dice, bonus = BY_RFX, int(fighter.rfx), reflex
-    if fighter.abilities & BLOCK != 0:
-        block = _block_bonus(fighter)
-        if 7 * fighter.atk + 2 * block > 7 * dice + 2 * bonus:
-            kind, dice, bonus = BY_BLOCK, int(fighter.atk), block
-    return kind, dice, bonus
+    armour, abilities = ARMOURS[fighter.armour], fighter.abilities
+    reflex = (fighter.hp // NINJA_HP + fighter.agility) * (abilities & NINJA != 0) - int(armour.rfx_penalty)
+    nimble = int(armour.no_rfx == 0) & ((not surprised) | (abilities & UNCANNY_DODGE != 0))
+    best = max(
+        _ranked(BY_DFN, fighter.dfn, int(armour.dfn_bonus)),
+        _ranked(BY_RFX, fighter.rfx, reflex) * nimble,
+        _ranked(BY_BLOCK, fighter.atk, _block_bonus(fighter)) * (abilities & BLOCK != 0),
+    )
+    dice = best & 15
+    return BY_BLOCK - (best >> 4 & 3), dice, ((best >> 6) - 7 * dice) >> 1

@@ -61,10 +61,11 @@ def offer(view: Level, me: int) -> None:
     if fighter.unaware:
         return
     offer_moves(view, me, feet_to_move(fighter) // SQUARE_FEET)
+    attacks = 0
     for foe in range(foes_in_sight(view, me)):
         for slot in range(TERTIARY + 1):
-            if can_attack(view, me, slot, choices.foes[foe]):
-                allow(choices, USE_PRIMARY + slot * FOES + foe)
+            attacks |= can_attack(view, me, slot, choices.foes[foe]) << slot * FOES + foe
+    allow_each(choices, USE_PRIMARY, attacks)
     for slot in (PRIMARY, SECONDARY):
         if fighter.shots[slot] < WEAPONS[fighter.weapons[slot]].shots:
             allow(choices, RELOAD)
