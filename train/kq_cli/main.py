@@ -13,6 +13,7 @@ COMMANDS = {
     "sheet": "kq_cli.sheet",
     "list": "kq_cli.listing",
     "league": "kq_cli.league",
+    "train": "kq_cli.train",
     "serve": "kq_cli.serve",
     "view": "kq_cli.view",
 }

@@ -1,0 +1,194 @@
+"""Trained policies as bots. A policy is an ONNX file: running one needs no torch and unpickles nothing."""
+
+import functools
+import hashlib
+import itertools
+import os
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ValidationError
+
+from kq_env.api.team import Observations, TeamView, blank_observations
+from kq_env.errors import KillQuestError, spelt
+from kq_env.rulesets.base import AnyRuleset
+
+STAMP_KEY, STAMP_FORMAT = "killquest", 1
+INPUTS = ("action_mask", "grid", "observation")
+MAX_BYTES = 256_000_000
+CHAMPIONS = Path(__file__).parent / "champions"
+
+# The temperature at which each level samples. 0 always takes the likeliest action, and 1 plays as in training.
+LEVELS = {"easy": 3.0, "normal": 1.8, "sampled": 1.0, "hard": 0.0}
+
+
+class Stamp(BaseModel):
+    """The game that a policy was made for. It is kept in the file's metadata."""
+
+    format: int
+    ruleset: str
+    version: int
+    actions: list[str]
+    fields: list[str]
+
+    @classmethod
+    def of(cls, ruleset: AnyRuleset) -> Self:
+        names = {"actions": ruleset.actions.names, "fields": ruleset.fields}
+        return cls(format=STAMP_FORMAT, ruleset=ruleset.name, version=ruleset.version, **names)
+
+    def misfit(self, ruleset: AnyRuleset) -> str | None:
+        """Why this does not suit a ruleset, if it does not."""
+        if self.ruleset != ruleset.name:
+            return f"made for the {self.ruleset} rules, not {ruleset.name}"
+        if self.version != ruleset.version:
+            return f"made for version {self.version} of the {ruleset.name} rules, not version {ruleset.version}"
+        for what, stamped, real in (
+            ("action", self.actions, ruleset.actions.names),
+            ("field", self.fields, ruleset.fields),
+        ):
+            for place, (theirs, ours) in enumerate(itertools.zip_longest(stamped, real, fillvalue="missing")):
+                if theirs != ours:
+                    return f"made for another layout: {what} {place} is {theirs} there and {ours} here"
+        return None
+
+
+class Trained:
+    """A policy file at one of `LEVELS`. Sampling draws on the team's `luck`, so a game replays at any level."""
+
+    def __init__(self, path: str | os.PathLike[str], level: str = "hard") -> None:
+        self.path, self.level = Path(path), spelt("level", level, LEVELS)
+        self.sampled = LEVELS[self.level] > 0
+        try:
+            with self.path.open("rb") as file:
+                self._model = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise KillQuestError(f"{path}: {error.strerror}") from None
+        if len(self._model) > MAX_BYTES:
+            raise KillQuestError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
+        self.version = _version([self._model], self.level)
+        self.stamp = self._read_stamp()
+        self._suits: set[AnyRuleset] = set()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_session"} | {"_suits": set()}
+
+    @functools.cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a pool would not survive a fork, and its sums would vary from run to run
+        options.log_severity_level = 4
+        try:
+            return onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"], enable_fallback=False)
+        except Exception as error:  # onnxruntime's errors share no other base
+            raise KillQuestError(f"{self.path}: not an ONNX model that can be run: {error}") from None
+
+    def _read_stamp(self) -> Stamp:
+        text = self._session.get_modelmeta().custom_metadata_map.get(STAMP_KEY)
+        if text is None:
+            raise KillQuestError(f"{self.path}: has no layout: its metadata lacks the {STAMP_KEY!r} stamp")
+        try:
+            stamp = Stamp.model_validate_json(text)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise KillQuestError(f"{self.path}: stamp {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        if stamp.format != STAMP_FORMAT:
+            raise KillQuestError(f"{self.path}: this release reads stamp format {STAMP_FORMAT}, not {stamp.format}")
+        return stamp
+
+    def check(self, ruleset: AnyRuleset) -> None:
+        if ruleset not in self._suits:
+            if reason := self.stamp.misfit(ruleset):
+                raise KillQuestError(f"{self.path}: {reason}")
+            self.logits(idle_observations(ruleset, 1))
+            self._suits.add(ruleset)
+
+    def logits(self, observations: Observations) -> NDArray[np.float32]:
+        """[fighters, actions], for observations with one row for each fighter."""
+        try:
+            (logits,) = self._session.run(["logits"], {key: observations[key] for key in INPUTS})
+        except Exception as error:
+            raise KillQuestError(f"{self.path}: failed to run: {error}") from None
+        legal = observations["action_mask"] != 0
+        if np.shape(logits) != legal.shape or not np.isfinite(logits[legal]).all():
+            raise KillQuestError(f"{self.path}: `logits` must hold a finite number for each fighter's legal actions")
+        return np.where(legal, logits, np.float32(-np.inf))
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        self.check(team.ruleset)
+        observations = team.observe()
+        deciding = observations["action_mask"][..., 1:].any(axis=-1)
+        actions = np.zeros(deciding.shape, np.int64)
+        if deciding.any():
+            logits = self.logits({key: array[deciding] for key, array in observations.items()})
+            if self.sampled:
+                weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / LEVELS[self.level]).cumsum(axis=1)
+                actions[deciding] = (weights > _draws(team)[deciding][:, None] * weights[:, -1:]).argmax(axis=1)
+            else:
+                actions[deciding] = logits.argmax(axis=1)
+        return actions
+
+
+def idle_observations(ruleset: AnyRuleset, fighters: int) -> Observations:
+    """What the fallen observe: zeros, and a mask that allows only waiting."""
+    observations = {key: np.zeros_like(array[0]) for key, array in blank_observations(ruleset, 1, fighters)[0].items()}
+    observations["action_mask"][:, 0] = 1
+    return observations
+
+
+def _draws(team: TeamView) -> NDArray[np.float64]:
+    """[games, size]: a number from 0 up to 1 for each fighter, by SplitMix64 from its luck, the clock and its seat."""
+    luck, rounds, step = (team.records[name].astype(np.uint64)[:, None] for name in ("luck", "round", "step"))
+    word = (luck << 32 | rounds << 8 | step << 6 | np.arange(team.size, dtype=np.uint64)) * 0x9E3779B97F4A7C15
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9
+    word = (word ^ word >> 27) * 0x94D049BB133111EB
+    draws: NDArray[np.float64] = (word >> 32) / 2**32
+    return draws
+
+
+def _version(models: list[bytes], level: str) -> str:
+    return f"{hashlib.sha256(b''.join(models)).hexdigest()[:12]}-{level}"
+
+
+def from_spec(spec: str) -> Trained:
+    """`policy.onnx`, or with a level, `policy.onnx#easy`."""
+    return Trained(spec) if spec.lower().endswith(".onnx") else Trained(*spec.rsplit("#", 1))
+
+
+class Champion:
+    """The shipped policy of whichever ruleset is being played."""
+
+    level = "hard"
+
+    def __init__(self) -> None:
+        self.sampled = LEVELS[self.level] > 0
+        self._policies: dict[str, Trained] = {}
+
+    @functools.cached_property
+    def version(self) -> str:
+        return _version([file.read_bytes() for file in sorted(CHAMPIONS.glob("*.onnx"))], self.level)
+
+    def _policy(self, ruleset: AnyRuleset) -> Trained:
+        if ruleset.name not in self._policies:
+            file = CHAMPIONS / f"{ruleset.name}.onnx"
+            if not file.exists():
+                raise KillQuestError(f"there is no champion for the {ruleset.name} rules; `kq train` can make a policy")
+            self._policies[ruleset.name] = Trained(file, self.level)
+        return self._policies[ruleset.name]
+
+    def check(self, ruleset: AnyRuleset) -> None:
+        self._policy(ruleset).check(ruleset)
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        return self._policy(team.ruleset).act(team)
+
+
+class NormalChampion(Champion):
+    level = "normal"
+
+
+class EasyChampion(Champion):
+    level = "easy"

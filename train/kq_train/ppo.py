@@ -1,0 +1,168 @@
+"""MaskablePPO's extension points: a policy and a rollout buffer that spend nothing on slots with no decision to make.
+
+The loss, the clipping and the update are Stable-Baselines3's own.
+"""
+
+import copy
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from numpy.typing import NDArray
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.buffers import BaseBuffer
+from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
+
+from kq_train.network import Network, Verdict, deciders
+from kq_train.reading import Reading, take
+
+
+class Decisions(NamedTuple):
+    """What those with a choice read and chose in one step."""
+
+    slots: Tensor
+    reading: Reading
+    chosen: Tensor  # indices into the reading's choices
+    log_probability: Tensor
+    value: Tensor
+
+
+def decide(network: Network, observations: dict[str, Tensor]) -> tuple[Tensor, Decisions]:
+    """Sample an action for every slot."""
+    slots, observed = deciders(observations)
+    reading = network.read(observed)
+    verdict: Verdict = network(reading)
+    chosen = verdict.choose()[: len(slots)]
+    actions = slots.new_zeros(len(observations["grid"])).index_copy(0, slots, take(reading.action, chosen))
+    return actions, Decisions(
+        slots, reading, chosen, take(verdict.log_probability, chosen), verdict.value[: len(slots)]
+    )
+
+
+class TeamPolicy(MaskableActorCriticPolicy):
+    """It takes masks from the observation. `actor`, a copy of `network`, plays, so that an update can run meanwhile."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        network: Network,
+    ) -> None:
+        BasePolicy.__init__(self, observation_space, action_space)
+        self.network = network
+        self.optimizer = torch.optim.Adam(network.parameters(), lr_schedule(1), (0.9, 0.99), eps=1e-7, fused=True)
+        self.actor = copy.deepcopy(network).requires_grad_(False)
+
+    def refresh_actor(self) -> None:
+        self.actor.load_state_dict(self.network.state_dict())
+
+    def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, Any, Any]:
+        """MaskablePPO hands the second and third results to the buffer unread."""
+        actions, decisions = decide(self.actor, obs)
+        return actions, decisions, None
+
+    def predict_values(self, obs: Any) -> Any:
+        return decide(self.actor, obs)[1]
+
+    def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
+        verdict: Verdict = self.network(obs)
+        count = len(actions)
+        return verdict.value[:count], take(verdict.log_probability, actions), verdict.entropy()[:count]
+
+
+class TeamBuffer(MaskableRolloutBuffer):
+    """Keeps each step's readings, which are bytes and indices, and serves one step as one minibatch.
+
+    A team wins or loses together, so advantages are the team's, from the mean of its deciders' values. What a fighter
+    did before it fell is thereby credited with the rest of the game.
+    """
+
+    def __init__(
+        self, buffer_size: int, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64]
+    ) -> None:
+        BaseBuffer.__init__(self, buffer_size, *args, n_envs=n_envs)
+        self.gamma, self.gae_lambda = gamma, gae_lambda
+        self._game = np.repeat(np.arange(len(team_sizes)), team_sizes)  # of each slot
+        self._leader = np.cumsum(team_sizes) - team_sizes  # a slot of each game
+        self.reset()
+
+    def reset(self) -> None:
+        self._steps: list[tuple[Decisions, NDArray[np.float32], NDArray[np.bool_]]] = []
+        self._minibatches: list[MaskableRolloutBufferSamples] = []
+
+    def add(self, obs: Any, actions: Any, rewards: Any, starts: Any, decisions: Decisions, *_: Any, **__: Any) -> None:
+        self._steps.append((decisions, rewards[self._leader], starts[self._leader]))
+
+    def _team_values(self, decisions: Decisions) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.bool_]]:
+        """Each decider's game; and each game's value, and whether it has one."""
+        games = self._game[decisions.slots.cpu().numpy()]
+        counts = np.bincount(games, minlength=len(self._leader))
+        totals = np.bincount(games, decisions.value.cpu().numpy(), len(self._leader))
+        return games, totals / np.maximum(counts, 1), counts > 0
+
+    def compute_returns_and_advantage(self, last_values: Any, dones: NDArray[Any]) -> None:
+        """TD(lambda), passing straight through the steps in which nobody on a team had a choice."""
+        _, ahead, known = self._team_values(last_values)
+        ended, values, returns = dones[self._leader], [np.zeros(1)], [np.zeros(1)]
+        for decisions, rewards, starts in reversed(self._steps):
+            games, value, decided = self._team_values(decisions)
+            # A rollout that stops where a team has no choice leaves only the team's previous value to go on.
+            target = rewards + self.gamma * np.where(ended, 0, np.where(known, ahead, value))
+            ahead = np.where(decided, value + self.gae_lambda * (target - value), target)
+            ended, known = starts, known | ended | decided
+            values.append(value[decided])
+            returns.append(target[decided])
+            if len(games) > 1:  # advantages are normalised, which takes two
+                advantages, targets = (
+                    self.to_torch(each[games].astype(np.float32)) for each in (target - value, target)
+                )
+                reading: Any = decisions.reading
+                self._minibatches.append(
+                    MaskableRolloutBufferSamples(
+                        reading,
+                        decisions.chosen,
+                        decisions.value,
+                        decisions.log_probability,
+                        advantages,
+                        targets,
+                        reading.action,
+                    )
+                )
+        self.values, self.returns = np.concatenate(values), np.concatenate(returns)
+
+    def get(self, batch_size: int | None = None) -> Any:
+        return (self._minibatches[index] for index in np.random.permutation(len(self._minibatches)))
+
+
+class OverlappedPPO(MaskablePPO):
+    """Runs each update on a second thread while the next rollout is played, so the actor is one update behind.
+
+    PPO's ratios are against the probabilities that the actor really used, so the clipping still holds.
+    """
+
+    policy: TeamPolicy
+    _update: Future[None] | None = None
+
+    def train(self) -> None:
+        self.settle()
+        learner = copy.copy(self)
+        self.rollout_buffer = copy.copy(self.rollout_buffer)
+        self._update = _UPDATES.submit(MaskablePPO.train, learner)
+
+    def settle(self) -> None:
+        """Wait for the update in progress. Until the next begins, the network and the logger are safe to use."""
+        if self._update is not None:
+            self._update.result()
+            self._update = None
+            self.policy.refresh_actor()
+
+
+_UPDATES = ThreadPoolExecutor(1, "update")

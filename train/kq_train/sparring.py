@@ -1,0 +1,99 @@
+"""The training environment: every seat of a stage's scenarios, against opponents that change as the learner improves."""
+
+import copy
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
+
+from kq_env.api.bots import Bot
+from kq_env.api.squad import Squad
+from kq_env.api.team import TeamView
+from kq_env.arena.kernels import IS_ALIVE
+from kq_env.arena.state import ONGOING
+from kq_train.network import Network
+from kq_train.ppo import decide
+from kq_train.recipes import Plan, Stage
+from kq_train.vec_env import SquadsVecEnv
+
+PAST = "past versions"
+MIXED_SQUADS = 4  # at least, when there is more than one opponent, so that no update hears of only one
+BOUT = 192  # steps for which a squad keeps its opponent
+MEMORY = 300  # games: roughly how many an opponent's win rate is taken over
+
+
+class PastSelf:
+    """A frozen copy of the learner."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = copy.deepcopy(network).requires_grad_(False)
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        device = self.network.critic.weight.device
+        observed = {key: torch.from_numpy(array).flatten(0, 1).to(device) for key, array in team.observe().items()}
+        return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
+
+
+class Rival:
+    def __init__(self, name: str, bot: Bot) -> None:
+        self.name, self.bot = name, bot
+        self.beaten = 0.5  # the learner's recent win rate
+
+    def note(self, wins: int, games: int) -> None:
+        self.beaten += (wins - self.beaten * games) / (MEMORY + games)
+
+
+def pick(rivals: Sequence[Rival], rng: np.random.Generator) -> Rival:
+    """Prioritised fictitious self-play: favour those that the learner still loses to, but forget nobody."""
+    weights = np.array([(1 - rival.beaten) ** 2 + 0.01 for rival in rivals])
+    return rivals[rng.choice(len(rivals), p=weights / weights.sum())]
+
+
+class Sparring(SquadsVecEnv):
+    """An undecided game ends like a draw, since the clock is observed. `past` is the trainer's to add to."""
+
+    def __init__(self, plan: Plan, stage: Stage, past: Sequence[Rival], rng: np.random.Generator) -> None:
+        self.rivals = [Rival(name, plan.opponents[name]) for name in stage.opponents]
+        self.past, self._self_play, self._rng = past, stage.self_play, rng
+        seats = [(place, team) for place in map(plan.scenarios.__getitem__, stage.scenarios) for team in place.teams]
+        if stage.self_play or len(self.rivals) > 1:
+            seats *= -(-MIXED_SQUADS // len(seats))
+        games, first = -(-stage.games // len(seats)), self.rivals[0].bot
+        super().__init__(
+            [Squad(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
+        )
+        self._facing = [self.rivals[0]] * len(seats)
+        self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
+        for index in range(len(seats)):
+            self._change_opponent(index)
+        self._inherited[:] = False
+        self._clock, self._no_infos = itertools.count(1), [dict[str, Any]()] * self.num_envs
+        self.samples, self.wins, self.games = 0, Counter[str](), Counter[str]()
+
+    def _change_opponent(self, index: int) -> None:
+        rival = pick(self.past if self._rng.random() < self._self_play else self.rivals, self._rng)
+        if rival is not self._facing[index]:
+            self._facing[index], self._inherited[index] = rival, True
+            self.squads[index].opponents = dict.fromkeys(self.squads[index].opponents, rival.bot)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        frames, now = [], next(self._clock)
+        for index, (squad, rival) in enumerate(zip(self.squads, self._facing, strict=True)):
+            frame = squad.step(self._actions[index])
+            ended = frame.outcomes != ONGOING
+            outcomes = frame.outcomes[ended & ~self._inherited[index]]
+            self._inherited[index] &= ~ended
+            wins = int(np.count_nonzero(outcomes == squad.team))
+            rival.note(wins, len(outcomes))
+            self.wins[rival.name] += wins
+            self.games[rival.name] += len(outcomes)
+            self.samples += int(np.count_nonzero(frame.flags[IS_ALIVE]))
+            if (now + index * BOUT // len(self.squads)) % BOUT == 0:
+                self._change_opponent(index)
+            frames.append(frame)
+        return self._transition(frames, self._no_infos)

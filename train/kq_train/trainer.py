@@ -1,0 +1,183 @@
+"""Take one network through a recipe's stages, by the clock, with a checkpoint every few seconds."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+
+from kq_env.api.squad import Squad
+from kq_env.errors import KillQuestError
+from kq_train.network import Network, deciders, tensors
+from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
+from kq_train.recipes import Plan, Stage
+from kq_train.runs import CHECKPOINT, Arrays, Point, load_checkpoint, save_checkpoint, win_rates
+from kq_train.sparring import PAST, PastSelf, Rival, Sparring
+
+CHECKPOINT_SECONDS = 15.0
+POINTS = 150  # in a run's history
+PAST_VERSIONS, SNAPSHOTS = 10, 25  # kept at once; taken in a stage
+ANNEALING = 2 / 3  # of a stage, at its end, over which the learning rate falls to nothing
+
+Watcher = Callable[[list[Point]], None]
+
+
+def checked_device(name: str) -> torch.device:
+    """Stable-Baselines3 would quietly use the CPU in place of a missing GPU."""
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise KillQuestError(f"device {name!r} cannot be used: {str(error).splitlines()[0]}") from None
+    return torch.device(name)
+
+
+class Trainer(BaseCallback):
+    model: OverlappedPPO
+
+    def __init__(self, plan: Plan, seed: int, folder: Path, device: torch.device, watch: Watcher) -> None:
+        super().__init__()
+        self.plan, self.folder, self.device, self.watch = plan, folder, device, watch
+        self.history, self.past = [Point(0.0, 0, {}, {})], list[Rival]()
+        self._optimiser_state: dict[Any, Any] = {}
+        torch.manual_seed(int(np.random.default_rng(seed).integers(2**63)))
+        self.network = Network(plan.ruleset, plan.recipe.width, plan.recipe.blind)
+        if (folder / CHECKPOINT).exists():
+            self._restore(*load_checkpoint(folder))
+        else:
+            self.network.calibrate(_sample_observations(plan, seed))
+        self.network.to(device)
+        # A resumed run goes on to games that it has not played.
+        self._rng = np.random.default_rng([seed, self.history[-1].samples])
+
+    def run(self) -> None:
+        with _one_thread_each(), contextlib.closing(Logger(None, [TensorBoardOutputFormat(str(self.folder))])) as log:
+            self._ends = 0.0
+            for stage in self.plan.recipe.stages:
+                self._length = 60 * stage.minutes
+                self._ends += self._length
+                if self.history[-1].seconds < self._ends:
+                    self._learn(stage, log)
+
+    def _learn(self, stage: Stage, log: Logger) -> None:
+        self._self_play = stage.self_play > 0
+        if self._self_play:
+            self._take_snapshot(self.history[-1].seconds)
+        self._env = Sparring(self.plan, stage, self.past, self._rng)
+        model = OverlappedPPO(
+            TeamPolicy,
+            self._env,
+            learning_rate=lambda _: stage.learning_rate * self._rate_left(),
+            n_steps=stage.steps,
+            n_epochs=1,
+            gamma=stage.gamma,
+            gae_lambda=stage.gae_lambda,
+            clip_range=stage.clip,
+            ent_coef=stage.entropy,
+            policy_kwargs={"network": self.network},
+            rollout_buffer_class=TeamBuffer,
+            rollout_buffer_kwargs={"team_sizes": self._env.team_sizes},
+            seed=int(self._rng.integers(2**32)),
+            device=self.device,
+        )
+        model.set_logger(log)
+        optimiser = model.policy.optimizer
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": self._optimiser_state})
+        # The clock stands still while rules and bots compile.
+        self._env.reset()
+        self._env.step(np.zeros(self._env.num_envs, np.int64))
+        self._before, self._began = self.history[-1], time.monotonic()
+        self._saved, self._finished = self._before.seconds, False
+        try:
+            # Masks reach the policy inside its observations, which saves stacking them again slot by slot.
+            model.learn(2**62, self, log_interval=2**62, use_masking=False)
+        finally:
+            model.settle()
+
+    def _rate_left(self) -> float:
+        return min(1.0, max(0.0, self._ends - self.history[-1].seconds) / self._length / ANNEALING)
+
+    def _on_step(self) -> bool:
+        return not self._finished
+
+    def _on_rollout_end(self) -> None:
+        self.model.settle()
+        seconds = self._before.seconds + time.monotonic() - self._began
+        self._finished = seconds >= self._ends
+        if self._self_play and seconds - self._snapped >= self._length / SNAPSHOTS:
+            self._take_snapshot(seconds)
+        due = self._finished or seconds - self._saved >= CHECKPOINT_SECONDS
+        if due or seconds - self.history[-1].seconds >= min(self.plan.recipe.seconds / POINTS, CHECKPOINT_SECONDS):
+            self._note(seconds)
+        if due:
+            self._optimiser_state, self._saved = self.model.policy.optimizer.state_dict()["state"], seconds
+            save_checkpoint(self.folder, self._arrays(), self.history)
+
+    def _note(self, seconds: float) -> None:
+        env, before, last = self._env, self._before, self.history[-1]
+        wins, games = Counter(before.wins) + env.wins, Counter(before.games) + env.games
+        point = Point(seconds, before.samples + env.samples, {name: wins[name] for name in games}, dict(games))
+        self.history.append(point)
+        for name, rate in win_rates(last, point).items():
+            self.logger.record(f"win_rate/{name}", rate)
+        self.logger.record("time/samples_per_second", (point.samples - last.samples) / (seconds - last.seconds))
+        self.logger.dump(point.samples)
+        self.watch(self.history)
+
+    def _take_snapshot(self, seconds: float) -> None:
+        """Add the learner to its past versions, in place of the one that it beats most easily."""
+        if len(self.past) == PAST_VERSIONS:
+            self.past.remove(max(self.past, key=lambda rival: rival.beaten))
+        self.past.append(Rival(PAST, PastSelf(self.network)))
+        self._snapped = seconds
+
+    def _arrays(self) -> Arrays:
+        groups = {"network": self.network.state_dict()}
+        groups |= {f"adam{index}": state for index, state in self._optimiser_state.items()}
+        groups |= {f"past{index}": rival.bot.network.state_dict() for index, rival in enumerate(self.past)}
+        return {f"{name}/{key}": each.cpu().numpy() for name, group in groups.items() for key, each in group.items()}
+
+    def _restore(self, arrays: Arrays, history: list[Point]) -> None:
+        groups: dict[str, dict[str, torch.Tensor]] = {}
+        for path, array in arrays.items():
+            name, _, key = path.partition("/")
+            groups.setdefault(name, {})[key] = torch.tensor(array)
+        try:
+            for name, group in groups.items():
+                if name.startswith("adam"):
+                    self._optimiser_state[int(name.removeprefix("adam"))] = group
+                elif name.startswith("past"):
+                    self.network.load_state_dict(group)
+                    self.past.append(Rival(PAST, PastSelf(self.network.to(self.device))))
+            self.network.load_state_dict(groups["network"])
+        except (KeyError, RuntimeError, ValueError):
+            raise KillQuestError(f"{self.folder / CHECKPOINT}: cannot be resumed: it is not this network's") from None
+        self.history = history
+
+
+def _sample_observations(plan: Plan, seed: int) -> dict[str, torch.Tensor]:
+    """What fighters observe as they blunder about in each scenario of the first stage."""
+    samples = []
+    for name in dict.fromkeys(plan.recipe.scenarios):
+        squad = Squad(plan.scenarios[name], 64, opponent=plan.opponents[plan.recipe.opponents[0]])
+        frame = squad.reset(seed % 2**32)
+        for step in range(60):
+            samples.append(deciders({key: each.flatten(0, 1) for key, each in tensors(frame.observations).items()})[1])
+            frame = squad.step(squad.engine.sample(step)[:, : squad.size])
+    return {key: torch.cat([sample[key] for sample in samples]) for key in samples[0]}
+
+
+@contextlib.contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """Playing and updating have a core each. Splitting their small operations further only makes them wait."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,89 @@
+"""`kq train` from end to end: train, export, evaluate and draw, for one seed or several."""
+
+import functools
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from kq_agents.cluster import spread
+from kq_agents.match import score
+from kq_agents.trained import Trained
+from kq_env.scenarios.files import write_atomically
+from kq_train import curves
+from kq_train.export import export
+from kq_train.recipes import Plan
+from kq_train.runs import FORMAT_VERSION, LOCK, POLICY, RESULT, Point, claimed, settings, write_json
+from kq_train.trainer import Trainer, Watcher, checked_device
+
+Result = dict[str, Any]
+
+
+def _unwatched(history: list[Point]) -> None:
+    pass
+
+
+def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: Watcher = _unwatched) -> Result:
+    """Begin or resume a run, and finish it. Returns what it writes to result.json."""
+    place = checked_device(device)
+    with claimed(folder, settings(plan, range(seed, seed + 1))):
+        trainer = Trainer(plan, seed, folder, place, watch)
+        trainer.run()
+        write_atomically(folder / POLICY, export(trainer.network, plan.ruleset))
+        policy, last = Trained(folder / POLICY), trainer.history[-1]
+        scores = {}
+        for name in dict.fromkeys(plan.recipe.stages[-1].opponents):
+            record = score(policy, plan.opponents[name], plan.home, plan.recipe.evaluation_games)
+            scores[name] = record._asdict() | {"rate": record.rate, "interval": list(record.interval)}
+        result = {
+            "format": FORMAT_VERSION,
+            "seed": seed,
+            "scenario": plan.home.name,
+            "seconds": last.seconds,
+            "samples": last.samples,
+            "samples_per_second": last.samples / last.seconds,
+            "scores": scores,
+            "history": [list(point) for point in trainer.history],
+        }
+        _report(plan, folder, [result])
+        write_json(folder / RESULT, result)
+    return result
+
+
+def _report(plan: Plan, folder: Path, results: Sequence[Result]) -> None:
+    histories = [[Point(*each) for each in result["history"]] for result in results]
+    write_atomically(folder / "curve.png", curves.picture(plan, histories))
+    write_json(folder / "marl-eval.json", curves.marl_eval(plan, results))
+
+
+def seed_folder(folder: Path, seed: int) -> Path:
+    return folder / f"seed-{seed}"
+
+
+def train_seeds(
+    plan: Plan, folder: Path, seeds: range, device: str = "cpu", watch: Watcher = _unwatched, ray: str | None = None
+) -> list[Result]:
+    """A run for each seed, one after another here or all at once on a Ray cluster. Finished seeds are kept."""
+    if ray is None:
+        checked_device(device)
+    with claimed(folder, settings(plan, seeds) | {"folder_per_seed": True}):
+        waiting = [seed for seed in seeds if not (seed_folder(folder, seed) / RESULT).exists()]
+        if ray is None:
+            for seed in waiting:
+                train(plan, seed_folder(folder, seed), seed, device, watch)
+        else:
+            for seed, files in spread(functools.partial(_train_away, plan, device), waiting, ray):
+                for name in sorted(files, key=lambda name: name == RESULT):
+                    write_atomically(seed_folder(folder, seed) / name, files[name])
+        results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
+        _report(plan, folder, results)
+        write_json(folder / RESULT, {"format": FORMAT_VERSION, "runs": results})
+    return results
+
+
+def _train_away(plan: Plan, device: str, seed: int) -> tuple[int, dict[str, bytes]]:
+    """A whole run's files. A worker shares no disk with the machine that asked."""
+    with tempfile.TemporaryDirectory() as scratch:
+        train(plan, Path(scratch), seed, device)
+        return seed, {file.name: file.read_bytes() for file in Path(scratch).iterdir() if file.name != LOCK}

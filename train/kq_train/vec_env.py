@@ -1,0 +1,131 @@
+"""Stable-Baselines3 environments with one slot for each of a team's fighters in each game."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+
+from kq_env.api.bots import BotSpec
+from kq_env.api.engine import Frame, game_seeds, whole_number
+from kq_env.api.spaces import action_space, observation_space
+from kq_env.api.squad import Squad
+from kq_env.api.team import Observations
+from kq_env.arena.dice import MAX_SEED
+from kq_env.arena.kernels import IS_ALIVE, TERMINATED, TRUNCATED, WAS_MASKED
+from kq_env.arena.state import ONGOING
+from kq_env.errors import KillQuestError
+from kq_env.scenarios import Scenario
+from kq_env.scenarios.files import Source
+
+
+class SquadsVecEnv(VecEnv):
+    """Squads of one ruleset side by side. Slots run by squad, then game, then seat."""
+
+    def __init__(self, squads: Sequence[Squad]) -> None:
+        self.squads, self.ruleset, self.render_mode = squads, squads[0].ruleset, None
+        self.team_sizes = np.concatenate([np.full(len(squad.engine.games), squad.size) for squad in squads])
+        self._seed: int | None = None
+        self._masks: NDArray[np.int8] | None = None
+        super().__init__(int(self.team_sizes.sum()), observation_space(self.ruleset), action_space(self.ruleset))
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Seed the next reset. Games get unrelated seeds, so runs with neighbouring seeds share none."""
+        self._seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+        return [self._seed] * self.num_envs
+
+    def reset(self) -> Observations:
+        seeds: list[Any] = [None] * len(self.squads)
+        if self._seed is not None:
+            ends = np.cumsum([len(squad.engine.games) for squad in self.squads])
+            seeds, self._seed = np.split(game_seeds(self._seed, ends[-1]), ends[:-1]), None
+        return self._observed([squad.reset(seed) for squad, seed in zip(self.squads, seeds, strict=True)])
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        if np.shape(actions) != (self.num_envs,):
+            raise KillQuestError(f"actions must have shape {(self.num_envs,)}, not {np.shape(actions)}")
+        ends = np.cumsum([len(squad.engine.games) * squad.size for squad in self.squads])
+        parts = zip(self.squads, np.split(np.asarray(actions), ends[:-1]), strict=True)
+        self._actions = [part.reshape(-1, squad.size) for squad, part in parts]
+
+    def _observed(self, frames: Sequence[Frame]) -> Observations:
+        keys = frames[0].observations
+        observations = {key: _by_slot([frame.observations[key] for frame in frames]) for key in keys}
+        self._masks = observations["action_mask"]
+        return observations
+
+    def _transition(self, frames: Sequence[Frame], infos: list[dict[str, Any]]) -> VecEnvStepReturn:
+        dones = _by_slot([frame.flags[TERMINATED] | frame.flags[TRUNCATED] for frame in frames])
+        return self._observed(frames), _by_slot([frame.rewards for frame in frames]), dones, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """[slots, actions], as of the last reset or step."""
+        if self._masks is None:
+            raise KillQuestError("call reset() before action_masks()")
+        return self._masks.astype(np.bool_)
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        if method_name != "action_masks":
+            raise AttributeError(f"a slot's only method is action_masks, not {method_name}")
+        masks = self.action_masks()
+        return list(masks if indices is None else masks[list(self._get_indices(indices))])
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Slots share their attributes, so this sets it for all."""
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(
+        self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
+    ) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def _by_slot(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    flat = [array.reshape(-1, *array.shape[2:]) for array in arrays]
+    return flat[0] if len(flat) == 1 else np.concatenate(flat)
+
+
+_INFOS = np.array([{"alive": alive, "masked": masked} for masked, alive in itertools.product((False, True), repeat=2)])
+
+
+class TeamVecEnv(SquadsVecEnv):
+    """One team in each of `games` games, against `opponent`: slot `game * size + seat` is one fighter.
+
+    The fallen keep their slots, may only wait, and share the team's reward, so a game's slots all end together.
+    """
+
+    def __init__(
+        self,
+        scenario: Source | Scenario = "skirmish",
+        games: int = 64,
+        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        *,
+        team: int | str = 0,
+        shaping: float = 0.0,
+        compiled: bool = True,
+    ) -> None:
+        super().__init__([Squad(scenario, games, opponent=opponent, team=team, shaping=shaping, compiled=compiled)])
+
+    def step_wait(self) -> VecEnvStepReturn:
+        (squad,), (actions,) = self.squads, self._actions
+        frame, last = squad.step_keeping_last(actions)
+        kinds = (frame.flags[IS_ALIVE] + 2 * frame.flags[WAS_MASKED]).ravel()
+        infos: list[dict[str, Any]] = list(map(dict.copy, _INFOS[kinds].tolist()))
+        for place, game in enumerate(np.flatnonzero(frame.outcomes != ONGOING).tolist()):
+            ending = {
+                "TimeLimit.truncated": bool(frame.flags[TRUNCATED, game, 0]),
+                "is_success": bool(frame.outcomes[game] == squad.team),
+            }
+            for seat in range(squad.size):
+                final = {key: array[place, seat] for key, array in last.items()}
+                infos[game * squad.size + seat].update(ending, terminal_observation=final)
+        return self._transition([frame], infos)
