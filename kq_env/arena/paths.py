@@ -89,6 +89,12 @@ def plan_routes(view: World, choices: Choices, origin: int, limit: int, found: R
 
 
 @rule
+def set_route(choices: Choices, move: int, length: int, side: int) -> None:
+    """For a ruleset with its own way of getting about."""
+    choices.routes[move] = length * _LENGTH + side
+
+
+@rule
 def route_length(choices: Choices, move: int) -> int:
     """Steps on the planned route of a move; above RADIUS if there is none."""
     return choices.routes[move] // _LENGTH

@@ -1,0 +1,90 @@
+"""What the floor does to whoever steps on it."""
+
+from kq_env.arena.dice import die, roll
+from kq_env.arena.knowledge import look
+from kq_env.native import rule
+from kq_env.rulesets.killquest import events, wounds
+from kq_env.rulesets.killquest.perception import clear_floor, give_away, knows_floor
+from kq_env.rulesets.killquest.slime import mire
+from kq_env.rulesets.killquest.state import ACROBAT, PIT, SLIME, TACKS, TRAP, TRIPWIRE, WALL_HEIGHT, WHIRLPOOL, Battle
+from kq_env.rulesets.killquest.stats import attempt, set_pace
+from kq_env.rulesets.killquest.whirlpools import SKIRT_NEED, whirl
+
+PIT_NEED = 10
+SOFT_LANDING_NEED = 12
+
+
+@rule
+def tread(game: Battle, me: int, stopping: bool) -> bool:
+    """Enter a square's floor, meaning to stop there or not. Returns whether the move can go on."""
+    fighter = game.world.fighters[me]
+    floor = game.world.squares[fighter.square].floor
+    known = knows_floor(game, fighter.team, fighter.square)
+    if floor == TRAP or floor == TRIPWIRE:
+        if not known:  # MAP-9: a known trap is stepped over
+            clear_floor(game, fighter.square)
+            spring_trap(game, me)
+    elif floor == TACKS:
+        if fighter.ran or not known:
+            _step_on_tacks(game, me)
+    elif floor == PIT:
+        if not (known and attempt(game, me, events.PASS_PIT, max(fighter.dex, leap(game, me)), PIT_NEED)):
+            _fall_into_pit(game, me)
+            return False
+    elif floor == SLIME:
+        _come_to_grief(game, me)
+        mire(game, me)
+        return False
+    elif floor == WHIRLPOOL and (stopping or not known or not attempt(game, me, events.SKIRT, fighter.dex, SKIRT_NEED)):
+        _come_to_grief(game, me)
+        whirl(game, me)
+        return False
+    return fighter.hp > 0
+
+
+@rule
+def _come_to_grief(game: Battle, me: int) -> None:
+    look(game)
+    give_away(game, me)
+
+
+@rule
+def spring_trap(game: Battle, me: int) -> None:
+    """MAP-9: d6 x d6, less armour."""
+    dice, armoured = die(game.dice, 6), game.world.fighters[me].armoured
+    look(game)
+    wounds.hurt(game, me, dice * wounds.through_armour(game, armoured, die(game.dice, 6)), events.BOOBY_TRAP)
+
+
+@rule
+def _step_on_tacks(game: Battle, me: int) -> None:
+    """MAP-18: d6 damage, and a square off both rates until as much is healed."""
+    fighter, damage = game.world.fighters[me], die(game.dice, 6)
+    _come_to_grief(game, me)
+    fighter.limp = max(fighter.limp, damage)
+    set_pace(fighter)
+    wounds.hurt(game, me, damage, events.TACKS)
+
+
+@rule
+def leap(game: Battle, me: int) -> int:
+    """MAP-14: the score for jumping a pit. Skirting it uses DEX, and a fighter tries whichever is better."""
+    return game.world.fighters[me].strength - game.world.fighters[me].siz // 4
+
+
+@rule
+def _fall_into_pit(game: Battle, me: int) -> None:
+    """MAP-14."""
+    fighter = game.world.fighters[me]
+    _come_to_grief(game, me)
+    land(game, me, roll(game.dice, fighter.siz // 2, 6))
+    fighter.height, game.stirred = -WALL_HEIGHT, True
+
+
+@rule
+def land(game: Battle, me: int, damage: int) -> None:
+    """SKILL-13: an Acrobat may halve the damage of any fall."""
+    fighter = game.world.fighters[me]
+    if fighter.skills[ACROBAT] and attempt(game, me, events.LAND, fighter.dex, SOFT_LANDING_NEED):
+        damage //= 2
+    wounds.hurt(game, me, damage, events.FALL)

@@ -1,0 +1,289 @@
+"""What a fighter may declare, judged by its team's knowledge alone.
+
+`allow(choices, action * condition)` allows the action if the condition holds, and otherwise waiting, which is always
+legal. It saves the processor a guess that it would often get wrong.
+"""
+
+from kq_env.arena.actions import allow, allow_each, foes_in_sight, offer_moves
+from kq_env.arena.board import marked
+from kq_env.arena.grid import ALL_SIDES, INSIDE, beside, distance
+from kq_env.arena.paths import Flood, Reachable, flood_from, move_square, plan_routes, route_length
+from kq_env.arena.sight import clear_line
+from kq_env.arena.state import FOES, MOVES, NOBODY, has_bit
+from kq_env.native import rule, scratch
+from kq_env.rulesets.killquest import actions, climbing, grenades, handling, items, jobs, objects, state
+from kq_env.rulesets.killquest.carrying import can_fire, carries, room_for_rounds
+from kq_env.rulesets.killquest.defence import is_sheltered
+from kq_env.rulesets.killquest.demolition import would_shoot
+from kq_env.rulesets.killquest.items import ITEMS
+from kq_env.rulesets.killquest.state import NONE, WALL_HEIGHT, Gladiator, Zone
+from kq_env.rulesets.killquest.victory import can_exit
+from kq_env.rulesets.killquest.wounds import is_helpless
+
+OUT = 4  # of a pit, after the four sides
+
+
+@rule
+def offer(view: Zone, me: int) -> None:
+    """RND-1: a round is a move, and then a combat move."""
+    fighter = view.fighters[me]
+    if view.step == state.MOVE_STEP:
+        if not fighter.lost_move:
+            _offer_movement(view, me)
+    elif not (is_helpless(fighter) or fighter.busy or fighter.height % WALL_HEIGHT):
+        if view.choices[me].foe_count:
+            _offer_attacks(view, me)
+        if fighter.handy & items.GRENADE_BITS or view.grenade_count or items.M203 <= fighter.weapon <= items.LAW:
+            _offer_explosives(view, me)
+        _offer_defences(view, me)
+        _offer_handling(view, me)
+        _offer_demolition(view, me)
+        _offer_jobs(view, me)
+
+
+@rule
+def open_sides(view: Zone, square: int) -> int:
+    return ~(view.squares[square].edges & ALL_SIDES) & ALL_SIDES
+
+
+@rule
+def _offer_movement(view: Zone, me: int) -> None:
+    fighter, choices = view.fighters[me], view.choices[me]
+    if fighter.warp:
+        for move in range(1, MOVES):
+            if marked(view, move_square(fighter.square, move), INSIDE):
+                allow(choices, move)
+    elif fighter.slimed:
+        offer_moves(view, me, 1)
+    elif fighter.height:
+        _offer_moves_off_the_floor(view, me)
+    else:
+        _offer_moves_on_foot(view, me)
+
+
+@rule
+def _offer_moves_on_foot(view: Zone, me: int) -> None:
+    """MOVE-1: a walk of any length up to the rate. MOVE-2: a run of exactly the rate, or straight ahead."""
+    fighter, choices, found = view.fighters[me], view.choices[me], scratch(Reachable)
+    plan_routes(view, choices, fighter.square, fighter.run, found)
+    for index in range(found.count):
+        move = found.moves[index]
+        length = route_length(choices, move)
+        allow(choices, move * ((length <= fighter.walk) | (length == fighter.run)))
+    allow_each(choices, actions.RUN_STRAIGHT, open_sides(view, fighter.square))
+    for slot in range(foes_in_sight(view, me)):
+        if view.fighters[choices.foes[slot]].square != fighter.square:
+            allow(choices, actions.CHARGE + slot)
+    allow(choices, actions.DROP * (fighter.laden | (fighter.main != NONE)))
+    if view.open_sky and fighter.skills[state.CLIMBING] and not fighter.laden:
+        for side in range(4):
+            if climbing.is_inner_wall(view, fighter.square, side):
+                allow(choices, actions.CLIMB_5 + side)
+                allow(choices, actions.CLIMB_10 + side)
+
+
+@rule
+def _offer_moves_off_the_floor(view: Zone, me: int) -> None:
+    """SKILL-15: climbing needs both hands, so treasure must be dropped. MAP-14: anyone may climb out of a pit."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    if fighter.laden:
+        allow(choices, actions.DROP)
+    elif fighter.height < 0:
+        allow(choices, actions.CLIMB_5 + OUT)
+        allow(choices, (actions.CLIMB_10 + OUT) * (fighter.height == -WALL_HEIGHT))
+    elif fighter.height < WALL_HEIGHT:
+        allow(choices, actions.CLIMB_5 + fighter.perch)
+        allow(choices, actions.CLIMB_DOWN)
+    else:
+        allow(choices, actions.CLIMB_DOWN)
+        allow(choices, actions.CLIMB_OVER)
+        if fighter.skills[state.ACROBAT]:
+            climbing.offer_ledge_moves(view, me)
+
+
+@rule
+def rounds_at_hand(fighter: Gladiator) -> int:
+    """ACT-10: the rounds that an attack could fire. One with an empty gun joins a speed-loader reload to it."""
+    if not items.is_gun(fighter.weapon):
+        return 0
+    gun = fighter.kit.items[fighter.main]
+    if gun.jammed or fighter.strength < ITEMS[gun.kind].strength:
+        return 0
+    if gun.amount == 0 and handling.can_speed_load(fighter):
+        return min(fighter.spare, ITEMS[gun.kind].holds)
+    return gun.amount
+
+
+@rule
+def _offer_attacks(view: Zone, me: int) -> None:
+    """RND-3: only an enemy in sight can be attacked. STAT-6: with a gun, no farther than its range."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    gun, rounds = ITEMS[fighter.weapon], rounds_at_hand(fighter)
+    sheltered = is_sheltered(view, fighter.square)
+    in_range = in_reach = after_switching = 0
+    for slot in range(foes_in_sight(view, me)):
+        square = view.fighters[choices.foes[slot]].square
+        squares, exposed = distance(fighter.square, square), not (sheltered or is_sheltered(view, square))
+        in_range |= (exposed and squares <= gun.range) << slot
+        in_reach |= (squares == 0) << slot
+        if fighter.reserve != NONE:
+            other = fighter.kit.items[fighter.reserve]
+            shoots = items.is_gun(other.kind) and exposed and can_fire(fighter, other)
+            after_switching |= ((shoots or items.is_melee(other.kind)) and squares <= ITEMS[other.kind].range) << slot
+    if rounds and in_range:
+        for shots in range(min(rounds, gun.shots)):
+            allow_each(choices, actions.FIRE + shots * FOES, in_range)
+        allow_each(choices, actions.AIM, in_range * (gun.shots > 0))
+        allow_each(choices, actions.BURST, in_range * gun.bursts)
+    if in_reach:
+        allow_each(choices, actions.STRIKE, in_reach)
+        allow_each(choices, actions.AIMED_STRIKE, in_reach)
+        allow_each(choices, actions.PUNCH, in_reach * items.is_melee(fighter.weapon))
+    allow_each(choices, actions.SWITCH_AND_ATTACK, after_switching)
+    if fighter.skills[state.TRICK_SHOOTING] and rounds and gun.shots and not sheltered and view.visible & ~fighter.sees:
+        _offer_trick_shots(view, me)
+
+
+@rule
+def _offer_trick_shots(view: Zone, me: int) -> None:
+    """SKILL-8: at an enemy whom only a teammate perceives, within range by an open path."""
+    fighter, choices, flood = view.fighters[me], view.choices[me], scratch(Flood)
+    reach = ITEMS[fighter.weapon].range
+    flood_from(view, flood, fighter.square, reach)
+    for slot in range(foes_in_sight(view, me), choices.foe_count):
+        square = view.fighters[choices.foes[slot]].square
+        if (
+            has_bit(view.visible, choices.foes[slot])
+            and flood.steps[square] <= reach
+            and not is_sheltered(view, square)
+        ):
+            allow(choices, actions.TRICK_SHOT + slot)
+
+
+@rule
+def _marks_within(view: Zone, me: int, reach: int, must_see: bool) -> int:
+    """A bit for each enemy slot and each direction that something can be sent to."""
+    origin, choices, flood = view.fighters[me].square, view.choices[me], scratch(Flood)
+    marks = (~view.opaque[origin] & ALL_SIDES if must_see else open_sides(view, origin)) << FOES
+    flooded = False
+    for slot in range(choices.foe_count):
+        square = view.fighters[choices.foes[slot]].square
+        if distance(origin, square) > reach or is_sheltered(view, square):
+            continue
+        if clear_line(view, origin, square) or (view.open_sky and not must_see):
+            marks |= 1 << slot
+        elif not must_see:
+            if not flooded:
+                flood_from(view, flood, origin, reach)
+                flooded = True
+            marks |= (flood.steps[square] <= reach) << slot
+    return marks
+
+
+@rule
+def _offer_explosives(view: Zone, me: int) -> None:
+    """GREN-1: a throw needs a free hand, and a grenade outside the pack."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    live = grenades.live_at(view, fighter.square) != NONE
+    allow(choices, actions.SMOTHER * live)
+    if is_sheltered(view, fighter.square):
+        return
+    if fighter.free_hand and (live or fighter.handy & items.GRENADE_BITS):
+        marks = _marks_within(view, me, grenades.throwing_range(fighter), False)
+        allow_each(choices, actions.THROW_BACK, marks * live)
+        for grenade in range(4):
+            if has_bit(fighter.handy, items.EXPLOSIVE + grenade):
+                allow_each(choices, actions.THROW + grenade * actions.MARKS, marks | 1 << FOES + actions.HERE)
+    if grenades.launching_range(fighter):
+        allow_each(choices, actions.LAUNCH, _marks_within(view, me, grenades.launching_range(fighter), True))
+
+
+@rule
+def _offer_defences(view: Zone, me: int) -> None:
+    fighter, choices = view.fighters[me], view.choices[me]
+    allow(choices, actions.DODGE)
+    allow(choices, actions.GO_FLAT)
+    allow_each(choices, actions.DIVE, open_sides(view, fighter.square) * (fighter.height == 0))
+    if handling.can_speed_load(fighter):
+        allow(choices, actions.RELOAD)
+        allow(choices, actions.RELOAD_AND_DODGE)
+        allow(choices, actions.RELOAD_AND_GO_FLAT)
+
+
+@rule
+def has_whole_round(fighter: Gladiator) -> bool:
+    """MOVE-5."""
+    return fighter.moved == 0 and not fighter.ran
+
+
+@rule
+def _offer_handling(view: Zone, me: int) -> None:
+    fighter, choices = view.fighters[me], view.choices[me]
+    still = has_whole_round(fighter)
+    allow(choices, actions.RELOAD * (still & fighter.can_reload))
+    allow(choices, actions.SWITCH * (still & (fighter.reserve != NONE)))
+    allow(choices, actions.READY * (still & fighter.unready & (fighter.main != NONE)))
+    allow(choices, actions.CLEAR_JAM * handling.is_jammed(fighter))
+    allow(choices, actions.TOGGLE_MASK * carries(fighter, items.GAS_MASK))
+    if fighter.weapon == items.M203 and still and fighter.carried & items.GRENADE_BITS:
+        allow(choices, actions.RELOAD_LAUNCHER * (fighter.kit.items[fighter.main].model == items.NOTHING))
+    kinds = fighter.underfoot | (view.squares[fighter.square].floor == state.HIDDEN_KEY) << items.KEY
+    if kinds | fighter.unpackable:
+        kinds = (_takeable(fighter, kinds) | fighter.unpackable & ~kinds) >> 1
+        allow_each(choices, actions.TAKE, kinds & 0xFFFFF)
+        allow_each(choices, actions.TAKE + 20, kinds >> 20)
+
+
+@rule
+def _takeable(fighter: Gladiator, kinds: int) -> int:
+    """CARRY-7: treasure needs STR 10. GEAR-3: one shield each, and one of anything worn."""
+    if kinds == 0 or fighter.height > 0 or not handling.has_room_to_take(fighter):
+        return 0
+    single = 1 << items.SHIELD | 1 << items.ARMOUR | 1 << items.GAS_MASK | 1 << items.HELMET | 1 << items.TREASURE
+    refused = fighter.carried & single
+    refused |= (fighter.strength < ITEMS[items.TREASURE].strength) << items.TREASURE
+    refused |= (room_for_rounds(fighter) <= 0) << items.ROUNDS
+    return kinds & ~refused
+
+
+@rule
+def _offer_demolition(view: Zone, me: int) -> None:
+    """ACT-10: an object that is attacked, or unlocked, is in the fighter's square or borders it."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    square = fighter.square
+    walls = locks = 0
+    floors = objects.is_target(view.squares[square].floor) << actions.HERE
+    for side in range(4):
+        walls |= objects.is_breakable(view, square, side) << side
+        locks |= objects.is_locked(view, square, side) << side
+        floors |= objects.is_target(view.squares[beside(square, side)].floor) << side
+    allow_each(choices, actions.ATTACK_WALL, walls)
+    allow_each(choices, actions.ATTACK_LOCK, locks)
+    allow_each(choices, actions.ATTACK_FLOOR, floors & (open_sides(view, square) | 1 << actions.HERE))
+    safe = objects.is_shut_safe(view.squares[square].floor)
+    if locks or safe:
+        can_unlock = carries(fighter, items.KEY) or (carries(fighter, items.LOCKPICKS) and has_whole_round(fighter))
+        allow_each(choices, actions.UNLOCK, locks * can_unlock)
+        allow(choices, actions.UNLOCK_SAFE * (safe and can_unlock))
+        allow(choices, actions.CRACK_SAFE * (safe and has_whole_round(fighter)))
+        allow(
+            choices, actions.SHOOT_SAFE_ONCE * (safe and would_shoot(view, fighter) and ITEMS[fighter.weapon].shots > 0)
+        )
+
+
+@rule
+def _offer_jobs(view: Zone, me: int) -> None:
+    fighter, choices = view.fighters[me], view.choices[me]
+    allow(choices, actions.EXIT * can_exit(view, me))
+    allow(choices, actions.TELEPORT_OUT * (view.victor != NOBODY))
+    if not has_whole_round(fighter):
+        return
+    allow(choices, actions.TREAT_SELF * jobs.can_treat(fighter, fighter))
+    for slot in range(choices.friend_count):
+        ally = view.fighters[choices.friends[slot]]
+        allow(choices, (actions.TREAT + slot) * jobs.can_treat(fighter, ally))
+        allow(choices, (actions.HAUL + slot) * jobs.can_haul(view, fighter, ally))
+    if fighter.skills[state.GADGETEER] and fighter.height == 0:
+        floor = view.squares[fighter.square].floor
+        allow(choices, actions.BUILD_TRAP * (floor == state.BARE and jobs.has_trap_parts(fighter)))
+        allow(choices, actions.DISARM_TRAP * jobs.is_trap(floor))

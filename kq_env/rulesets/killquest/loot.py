@@ -1,0 +1,76 @@
+"""Things lying on the floor."""
+
+from kq_env.arena.events import tell
+from kq_env.arena.grid import LOOT, PRIZE
+from kq_env.arena.knowledge import announce
+from kq_env.arena.state import ALIVE, NOBODY, seats
+from kq_env.native import copy_record, rule, scratch, wipe
+from kq_env.rulesets.killquest import events, items
+from kq_env.rulesets.killquest.carrying import remove_item
+from kq_env.rulesets.killquest.state import MAX_LOOT, Battle, Item
+
+
+@rule
+def lay_down(game: Battle, item: Item, square: int, owner: int) -> None:
+    if game.loot_count == MAX_LOOT:
+        return
+    loot = game.loot[game.loot_count]
+    game.loot_count += 1
+    copy_record(loot.item, item)
+    loot.square, loot.owner = square, owner
+    _show(game, square, game.world.squares[square].contents | _sign(item.kind))
+
+
+@rule
+def lay_down_new(game: Battle, kind: int, square: int) -> None:
+    item = scratch(Item)
+    wipe(item)
+    item.kind = kind
+    lay_down(game, item, square, NOBODY)
+
+
+@rule
+def drop(game: Battle, me: int, index: int) -> None:
+    """CARRY-8: let an item fall. The caller takes stock."""
+    fighter = game.world.fighters[me]
+    tell(game, events.DROPPED, me, fighter.kit.items[index].kind, 0, 0, 0)
+    lay_down(game, fighter.kit.items[index], fighter.square, me)
+    remove_item(fighter.kit, index)
+
+
+@rule
+def remove_loot(game: Battle, index: int) -> None:
+    square = game.loot[index].square
+    game.loot_count -= 1
+    if index < game.loot_count:
+        copy_record(game.loot[index], game.loot[game.loot_count])
+    contents = game.world.squares[square].contents & ~(LOOT | PRIZE)
+    for other in range(game.loot_count):
+        if game.loot[other].square == square:
+            contents |= _sign(game.loot[other].item.kind)
+    _show(game, square, contents)
+
+
+@rule
+def _sign(kind: int) -> int:
+    return PRIZE if kind == items.TREASURE else LOOT
+
+
+@rule
+def _show(game: Battle, square: int, contents: int) -> None:
+    if game.world.squares[square].contents != contents:
+        game.world.squares[square].contents = contents
+        announce(game, square)
+
+
+@rule
+def look_underfoot(game: Battle) -> None:
+    """Tell each fighter what lies in its own square. From farther off, loot is only a heap."""
+    world = game.world
+    for seat in range(seats(world)):
+        fighter = world.fighters[seat]
+        kinds = 0
+        if fighter.status == ALIVE and world.squares[fighter.square].contents & (LOOT | PRIZE):
+            for index in range(game.loot_count):
+                kinds |= (game.loot[index].square == fighter.square) << game.loot[index].item.kind
+        fighter.underfoot = kinds

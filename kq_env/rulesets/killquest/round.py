@@ -1,0 +1,49 @@
+"""The round, in order."""
+
+from kq_env.arena.state import ALIVE, seats
+from kq_env.native import rule
+from kq_env.rulesets.killquest import state
+from kq_env.rulesets.killquest.climbing import check_perch
+from kq_env.rulesets.killquest.clouds import drift
+from kq_env.rulesets.killquest.combat import play_combat
+from kq_env.rulesets.killquest.grenades import burst_grenades, report_grenades
+from kq_env.rulesets.killquest.loot import look_underfoot
+from kq_env.rulesets.killquest.movement import play_moves
+from kq_env.rulesets.killquest.perception import take_notice
+from kq_env.rulesets.killquest.slime import suffocate
+from kq_env.rulesets.killquest.state import Battle, Gladiator
+
+
+@rule
+def resolve(game: Battle) -> None:
+    """RND-1."""
+    if game.world.step == state.MOVE_STEP:
+        play_moves(game)
+        take_notice(game)
+        look_underfoot(game)
+        report_grenades(game)
+    else:
+        play_combat(game)
+
+
+@rule
+def close_round(game: Battle) -> None:
+    world = game.world
+    burst_grenades(game)
+    drift(game)
+    for me in range(seats(world)):
+        if world.fighters[me].status == ALIVE:
+            check_perch(game, me)
+        if world.fighters[me].status == ALIVE:
+            suffocate(game, me)
+        _catch_breath(world.fighters[me])
+    look_underfoot(game)
+    report_grenades(game)
+
+
+@rule
+def _catch_breath(fighter: Gladiator) -> None:
+    """STAT-8, ACT-5: what a fighter did counts only for the round in which it did it."""
+    fighter.moved, fighter.stance = 0, state.UPRIGHT
+    fighter.ran = fighter.acted = fighter.busy = False
+    fighter.lost_act, fighter.lose_next_act = fighter.lose_next_act, False

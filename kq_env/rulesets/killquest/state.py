@@ -1,0 +1,229 @@
+"""KILLQUEST's records."""
+
+from collections.abc import Sequence
+
+from kq_env.arena.grid import MAX_SIDE, SQUARES
+from kq_env.arena.state import (
+    ALL_TEAMS,
+    EVERYONE,
+    MAX_FIGHTERS,
+    MAX_ROUNDS,
+    MAX_SYMBOLS,
+    MAX_TEAMS,
+    NOBODY,
+    Fighter,
+    Game,
+    Setup,
+    World,
+)
+from kq_env.native import Ints, Record, flag, many, one, span
+from kq_env.rulesets.killquest import items
+
+MOVE_STEP, COMBAT_STEP = range(2)
+
+STAT_NAMES = ("str", "dex", "con", "siz", "iq", "luck")
+MAX_STAT = 40
+MAX_LEVEL = 20
+MAX_HP = 50
+SKILL_NAMES = (
+    "lock picking",
+    "martial arts",
+    "dodge",
+    "two weapons",
+    "trick shooting",
+    "first aid",
+    "attentiveness",
+    "acrobat",
+    "climbing",
+    "gadgeteer",
+)
+LOCK_PICKING, MARTIAL_ARTS, DODGING, TWO_WEAPONS, TRICK_SHOOTING = range(5)
+FIRST_AID, ATTENTIVENESS, ACROBAT, CLIMBING, GADGETEER = range(5, 10)
+
+HAND, HOLSTER, SLING, BELT, PACK, WORN = range(6)
+PLACE_NAMES = ("hand", "holster", "sling", "belt", "pack", "worn")
+MAX_ITEMS = 24
+NONE = -1  # no item
+
+UPRIGHT, DODGE, FLAT, DIVE = range(4)
+STANCE_NAMES = ("upright", "dodge", "flat", "dive")
+WALL_HEIGHT = 10  # feet; a pit is as deep
+
+FLOOR_NAMES = (
+    "bare",
+    "base",
+    "whirlpool",
+    "booby trap",
+    "tripwire",
+    "pit",
+    "slime",
+    "tacks",
+    "dust",
+    "master key",
+    "safe",
+    "sprung safe",
+    "open safe",
+    "locked exit",
+    "open exit",
+    "broken lock",
+)
+BARE, BASE, WHIRLPOOL, TRAP, TRIPWIRE, PIT, SLIME, TACKS, DUST, HIDDEN_KEY = range(10)
+SAFE, SPRUNG_SAFE, OPEN_SAFE, LOCKED_EXIT, OPEN_EXIT, BROKEN_LOCK = range(10, 16)
+
+AREA = MAX_SIDE * MAX_SIDE
+MAX_LOOT = 2048
+MAX_GRENADES = 2 * MAX_FIGHTERS  # one each a round, and a fuse lasts two
+MAX_SCARS = 6 * AREA
+ALL_KINDS = (1 << len(items.KINDS)) - 1
+MAX_AMOUNT = 2000
+
+
+class Item(Record):
+    amount: int = span(0, MAX_AMOUNT)  # rounds, uses, feet, loaders, a tool kit's bonus, or what a shield can yet stop
+    rig: int = span(0, 10_000)  # self-destruct damage
+    serial: int = span(0, MAX_FIGHTERS * MAX_ITEMS)  # which item of whose starting kit; 0 unless a whirlpool cares
+    kind: int = span(0, items.TREASURE)
+    place: int = span(0, WORN)
+    ammo: int = span(0, items.TEFLON)
+    model: int = span(0, items.FLARE)  # the gun that loose rounds fit, or the grenade in an M203
+    scope: int = span(0, items.MAX_SCOPE)
+    jammed: bool = flag()
+
+
+class Kit(Record):
+    count: int = span(0, MAX_ITEMS)
+    items: Sequence[Item] = many(Item, MAX_ITEMS)
+
+
+class Gladiator(Fighter):
+    """Seeing an enemy shows its stats, wounds and posture, and what it holds and wears; not its pockets or its load."""
+
+    strength: int = span(0, MAX_STAT, public=True)
+    dex: int = span(0, MAX_STAT, public=True)
+    con: int = span(0, MAX_STAT, public=True)
+    siz: int = span(0, MAX_STAT, public=True)
+    iq: int = span(0, MAX_STAT, public=True)
+    luck: int = span(0, MAX_STAT, public=True)
+    hp: int = span(0, MAX_HP, public=True)
+    max_hp: int = span(0, MAX_HP, public=True)
+    walk: int = span(0, 5, public=True)
+    run: int = span(0, 6, public=True)
+    cover: int = span(-MAX_STAT, 2 * MAX_LEVEL, public=True)  # missile defence from size and the Dodge skill
+    skills: Ints = span(0, MAX_LEVEL, len(SKILL_NAMES), public=True)
+
+    moved: int = span(0, 6, public=True)  # squares, this round
+    ran: bool = flag(public=True)
+    stance: int = span(0, DIVE, public=True)
+    height: int = span(-WALL_HEIGHT, WALL_HEIGHT, public=True)  # feet: above the floor on a wall, below it in a pit
+    perch: int = span(0, 3, public=True)  # the side whose wall it is on
+    slimed: int = span(0, 10, public=True)  # the round inside that it is now spending
+    lost_move: bool = flag(public=True)  # its next move is void
+    lost_act: bool = flag(public=True)  # this round's combat move is void
+    unready: bool = flag(public=True)  # its hands were busy, and its weapons must be readied
+    masked: bool = flag(public=True)
+
+    # These follow from the kit: see `carrying.take_stock`.
+    weapon: int = span(0, items.EXPLOSIVE - 1, public=True)  # the kind in hand
+    paired: bool = flag(public=True)
+    aim: int = span(0, MAX_STAT + MAX_LEVEL + items.MAX_SCOPE, public=True)  # missile attack with it
+    armoured: bool = flag(public=True)
+    shielded: bool = flag(public=True)
+    lit: bool = flag(public=True)
+    laden: bool = flag(public=True)  # with treasure
+    main: int = span(NONE, MAX_ITEMS - 1)  # where in the kit that weapon is
+    off: int = span(NONE, MAX_ITEMS - 1)  # the other of a pair
+    reserve: int = span(NONE, MAX_ITEMS - 1)  # the next stowed weapon
+    spare: int = span(0, MAX_AMOUNT)  # rounds that `main` could load
+    can_reload: bool = flag()
+    free_hand: bool = flag()
+    carried: int = span(0, ALL_KINDS)  # a bit for each kind
+    handy: int = span(0, ALL_KINDS)  # likewise, outside the pack
+    unpackable: int = span(0, ALL_KINDS)  # likewise, in the pack and of no use there
+
+    underfoot: int = span(0, ALL_KINDS)  # a bit for each kind lying in its square
+    acted: bool = flag()  # this round's combat move has been played
+    busy: bool = flag()  # climbing took this whole turn
+    lose_next_act: bool = flag()
+    warp: bool = flag()  # a whirlpool lets its next move ignore walls
+    restored: bool = flag()  # a whirlpool has already made good its kit
+    retreat: int = span(0, 3)  # the side by which it entered its square
+    wounds: int = span(0, MAX_HP)  # not yet treated
+    limp: int = span(0, 6)  # HP to heal before tacks stop slowing it
+    noticed: int = span(0, EVERYONE)  # a bit for each enemy made out in the dark
+    price: int = span(0, 2**31 - 1)  # cents, on entry
+    weapon_levels: Ints = span(0, MAX_LEVEL, items.EXPLOSIVE + 1)  # by kind; all hand grenades are EXPLOSIVE
+    kit: Kit = one(Kit)
+
+
+class Grenade(Record):
+    square: int = span(0, SQUARES - 1)
+    due: int = span(0, MAX_ROUNDS + 1)  # it bursts as this round ends
+
+
+class Zone(World):
+    fighters: Sequence[Gladiator] = many(Gladiator, MAX_FIGHTERS)
+    open_sky: bool = flag()
+    victor: int = span(NOBODY, MAX_TEAMS - 1)  # set while the winners salvage
+    exited: int = span(0, ALL_TEAMS)  # a bit for each team that has sent treasure out; a view shows only its own
+    grenade_count: int = span(0, MAX_GRENADES)
+    grenades: Sequence[Grenade] = many(Grenade, MAX_GRENADES)  # live ones; in a view, those that the team knows of
+
+
+class Loot(Record):
+    item: Item = one(Item)
+    square: int = span(0, SQUARES - 1)
+    owner: int = span(NOBODY, MAX_FIGHTERS - 1)  # who dropped it
+
+
+class Cloud(Record):
+    square: int = span(0, SQUARES - 1)
+    until: int = span(0, MAX_ROUNDS + 6)  # the last round that it lasts
+    gas_from: int = span(0, MAX_ROUNDS + 6)
+    gas_until: int = span(0, MAX_ROUNDS + 6)
+
+
+class Illusion(Record):
+    square: int = span(0, SQUARES - 1)
+    side: int = span(0, 3)
+    tested: int = span(0, EVERYONE)  # a bit for each fighter who has had its one roll
+
+
+class Scar(Record):
+    """Damage that a wall, door, lock or safe has taken so far."""
+
+    key: int = span(0, 8 * SQUARES)
+    damage: int = span(0, 32767)
+
+
+class Battle(Game):
+    world: Zone = one(Zone)
+    views: Sequence[Zone] = many(Zone, MAX_TEAMS)
+    salvage_rounds: int = span(0, MAX_ROUNDS)
+    cash: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # dollars from treasure
+    gloomy: bool = flag()  # some square started dark
+    loot_count: int = span(0, MAX_LOOT)
+    secret_count: int = span(0, AREA)
+    pool_count: int = span(0, AREA)
+    cloud_count: int = span(0, AREA)
+    illusion_count: int = span(0, MAX_SYMBOLS)
+    scar_count: int = span(0, MAX_SCARS)
+    secrets: Ints = span(0, SQUARES - 1, AREA)  # squares whose floor needs a Perception roll
+    pools: Ints = span(0, SQUARES - 1, AREA)
+    loot: Sequence[Loot] = many(Loot, MAX_LOOT)
+    clouds: Sequence[Cloud] = many(Cloud, AREA)
+    illusions: Sequence[Illusion] = many(Illusion, MAX_SYMBOLS)
+    scars: Sequence[Scar] = many(Scar, MAX_SCARS)
+    starting_kits: Sequence[Kit] = many(Kit, MAX_FIGHTERS)  # kept only if there are whirlpools
+
+
+# Where things are a matter of chance unless the scenario says otherwise.
+BY_CHANCE, ALWAYS, NEVER = range(3)
+FEATURE_KINDS = 14
+
+
+class Terms(Setup):
+    open_sky: int = span(0, NEVER)
+    grouped: Ints = span(0, NEVER, MAX_TEAMS)
+    bribes: Ints = span(-2, 2, MAX_TEAMS)  # added to the team's arrival die
+    salvage_rounds: int = span(0, MAX_ROUNDS)
+    features: Ints = span(0, 200, FEATURE_KINDS)  # how many of each of `furnishing.FEATURES` to place at random

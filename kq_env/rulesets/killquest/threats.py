@@ -1,0 +1,51 @@
+"""What one fighter's best attack should do to another, from what a team knows."""
+
+from kq_env.native import rule
+from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest.combat import HASTE_DELAY, rifle_delay
+from kq_env.rulesets.killquest.defence import missile_defence, shield_bonus
+from kq_env.rulesets.killquest.items import ITEMS
+from kq_env.rulesets.killquest.melee import melee_weapon
+from kq_env.rulesets.killquest.odds import best_hits, hit_chance, mean_blow, mean_damage, melee_margin
+from kq_env.rulesets.killquest.state import Gladiator
+
+
+@rule
+def loaded_ammo(fighter: Gladiator) -> int:
+    """Of one's own gun. An enemy's load is not known, and is taken to be plain and full."""
+    return fighter.kit.items[fighter.main].ammo if items.is_gun(fighter.weapon) else items.PLAIN
+
+
+@rule
+def shot_margin(shooter: Gladiator, ammo: int, target: Gladiator, squares: int) -> int:
+    """Attack less defence, for one shot."""
+    return shooter.aim - missile_defence(target, squares) - shield_bonus(target, ammo)
+
+
+@rule
+def can_reach(shooter: Gladiator, squares: int) -> bool:
+    return items.is_gun(shooter.weapon) and squares <= ITEMS[shooter.weapon].range
+
+
+@rule
+def volley_damage(shooter: Gladiator, ammo: int, rounds: int, target: Gladiator, margin: int) -> float:
+    """The mean damage of the best volley, at a target in range."""
+    hits = best_hits(shooter.weapon, rounds, margin) * (2 if shooter.paired else 1)
+    return hits * mean_damage(shooter.weapon, ammo, target.armoured)
+
+
+@rule
+def blow_chance(fighter: Gladiator, target: Gladiator) -> float:
+    return hit_chance(melee_margin(fighter, melee_weapon(fighter), target))
+
+
+@rule
+def strike_damage(fighter: Gladiator, target: Gladiator) -> float:
+    kind = melee_weapon(fighter)
+    return blow_chance(fighter, target) * mean_blow(fighter, kind) * (2 if fighter.paired and kind else 1)
+
+
+@rule
+def quickness(fighter: Gladiator) -> int:
+    """Its initiative if it attacks with what it holds."""
+    return fighter.iq - rifle_delay(fighter.weapon) - HASTE_DELAY * fighter.unready
