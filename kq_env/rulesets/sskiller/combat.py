@@ -92,10 +92,10 @@ def attack(game: Brawl, me: int, deed: int, target: int) -> None:
 def _rush(game: Brawl, me: int, target: int) -> None:
     """SSK-H5: a charge runs up to wherever its target now is. Where there is a line of sight, there is a way."""
     world, flood = game.world, scratch(Flood)
-    hero, goal = world.fighters[me], world.fighters[target].square
-    steps = distance(hero.square, goal) - 1
-    if steps > 0:
-        flood_from(world, flood, goal, PACE + 1)
+    hero = world.fighters[me]
+    flood_from(world, flood, world.fighters[target].square, PACE + 1)
+    steps = flood.steps[hero.square] - 1
+    if 0 < steps <= PACE:
         for _ in range(steps):
             place(game, me, beside(hero.square, downhill(world, flood, hero.square, 0)))
         look(game)

@@ -110,5 +110,5 @@ def worth(view: Dungeon, me: int, action: int) -> float:
 
 @rule
 def _is_sideline(hero: Hero, deed: int) -> bool:
-    skill = SKILL_OF_DEED[deed]
+    skill = int(SKILL_OF_DEED[deed])
     return hero.skills[skill] * (2 if skill == MAGIC else 1) < MAIN_SKILL

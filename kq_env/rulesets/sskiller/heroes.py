@@ -46,6 +46,8 @@ class Band(Roster):
 
 
 class BrawlFile(ScenarioFile):
+    """SSK-13: the scenario stands in for the GM."""
+
     short: bool = False  # SSK-H11
 
 

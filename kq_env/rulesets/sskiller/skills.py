@@ -42,7 +42,7 @@ def adjusted(skill: int, doublings: int, halvings: int) -> int:
 
 @rule
 def skill_roll(game: Brawl, me: int, deed: int, needed: int) -> int:
-    """Roll 3D and grade it. SSK-H10: a hero's first natural 18 earns an XP for the laugh."""
+    """Roll 3D and grade it. SSK-10, SSK-H10: a hero's first natural 18 earns an XP for the laugh."""
     hero = game.world.fighters[me]
     rolled = roll(game.dice, 3, 6)
     result = grade(rolled, needed)

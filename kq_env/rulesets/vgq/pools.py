@@ -33,7 +33,7 @@ def _chances_to_reach() -> NDArray[np.int16]:
     for _ in range(_MOST_DICE + 1):
         rows.append(exactly[::-1].cumsum()[::-1])
         exactly = np.convolve(exactly, [0, *[1 / 6] * 6])[: _COLUMNS + 1]
-    return (np.array(rows) * CERTAIN).round().astype(np.int16).ravel()
+    return np.array(np.rint(np.concatenate(rows) * CERTAIN), np.int16)
 
 
 _TO_REACH = _chances_to_reach()
