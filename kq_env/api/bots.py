@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Protocol, SupportsIndex, cast, runtime_checkable
@@ -63,6 +64,11 @@ def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
     return bot
 
 
+def names_policy(text: str) -> bool:
+    """Whether it reads `FILE.onnx` or `FILE.onnx#LEVEL`."""
+    return re.search(r"\.onnx(#\w*)?$", text, re.IGNORECASE) is not None
+
+
 def _find(spec: Any) -> Bot:
     if isinstance(spec, type):
         raise KillQuestError(f"a bot must be an object, not a class: pass {spec.__name__}()")
@@ -75,7 +81,7 @@ def _find(spec: Any) -> Bot:
     text = os.fspath(spec)
     if text.lower().startswith(("http://", "https://")):
         bot = _installed("bot_sources")["url"].load()(text)
-    elif text.lower().endswith(".onnx"):
+    elif names_policy(text):
         bot = _installed("bot_sources")["onnx"].load()(text)
     elif any(mark in text for mark in "./\\"):
         raise KillQuestError(f"{text}: a policy file must be .onnx, and a URL must start with http:// or https://")
