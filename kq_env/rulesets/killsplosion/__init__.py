@@ -1,0 +1,1 @@
+"""Killsplosion. docs/rules/killsplosion.md lists the rules by the IDs that these docstrings cite."""

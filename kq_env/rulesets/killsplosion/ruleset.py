@@ -1,0 +1,72 @@
+"""Killsplosion, as the arena meets it."""
+
+import random
+from types import MappingProxyType
+from typing import Any
+
+from kq_env.rulesets.base import Recruit, Ruleset
+from kq_env.rulesets.killsplosion.actions import ACTIONS, DEED, HINTS, NO_DEED, STEPS, VERB
+from kq_env.rulesets.killsplosion.advice import chance_of_roll, guess, worth
+from kq_env.rulesets.killsplosion.body import scorch, vigour
+from kq_env.rulesets.killsplosion.events import EVENTS
+from kq_env.rulesets.killsplosion.legality import crew_faults
+from kq_env.rulesets.killsplosion.observing import Observation, describe_ally, describe_enemy, describe_self
+from kq_env.rulesets.killsplosion.recruiting import random_crew
+from kq_env.rulesets.killsplosion.roster import ANY_RARE_NAME, Crew, KillsplosionScenario, killer_of, sheet_of
+from kq_env.rulesets.killsplosion.rounds import begin, close_round, offer, resolve
+from kq_env.rulesets.killsplosion.state import ANY_RARE, Brawl, BrawlSetup, City, Killer
+from kq_env.rulesets.killsplosion.tables import (
+    BLAST_RADIUS,
+    CHEST,
+    GUN_NAMES,
+    HEAD,
+    RAM,
+    SIGNATURE_NAMES,
+    VEHICLE_NAMES,
+    WEAPON_NAMES,
+)
+from kq_env.rulesets.killsplosion.weapons import best_weapon
+
+
+class Killsplosion(Ruleset[Crew, KillsplosionScenario]):
+    name, title, version = "killsplosion", "Killsplosion", 1
+    steps, hints = STEPS, HINTS
+    game, setup, observation, actions, events = Brawl, BrawlSetup, Observation, ACTIONS, EVENTS
+    hooks = (
+        *(begin, offer, resolve, scorch, close_round),
+        *(vigour, describe_self, describe_ally, describe_enemy, worth, guess),
+    )
+    roster_file, scenario_file = Crew, KillsplosionScenario
+    floors = ("bare", *GUN_NAMES)
+    blasts = MappingProxyType({"exploded": BLAST_RADIUS})
+
+    def muster(self, roster: Crew) -> list[Recruit]:
+        return [Recruit(entry.name, killer_of(entry)) for entry in roster.fighters]
+
+    def random_roster(self, rng: random.Random, scenario: KillsplosionScenario, size: int) -> Crew:
+        return random_crew(rng, size)
+
+    def faults(self, roster: Crew, scenario: KillsplosionScenario | None) -> list[str]:
+        return list(crew_faults(roster))
+
+    def sheet(self, roster: Crew) -> list[dict[str, Any]]:
+        return [sheet_of(entry) for entry in roster.fighters]
+
+    def configure(self, setup: BrawlSetup, scenario: KillsplosionScenario) -> None:
+        for index, gun in enumerate(scenario.guns):
+            setup.guns[index] = ANY_RARE if gun == ANY_RARE_NAME else WEAPON_NAMES.index(gun)
+
+    def caption(self, fighter: Killer) -> str:
+        weapons = [name for index, name in enumerate(WEAPON_NAMES) if index and fighter.weapons >> index & 1]
+        vehicle = [VEHICLE_NAMES[fighter.vehicle]] if fighter.vehicle else []
+        moves = [name.title() for index, name in enumerate(SIGNATURE_NAMES) if fighter.signatures >> index & 1]
+        return ", ".join([f"chest {fighter.hp[CHEST]}", f"head {fighter.hp[HEAD]}", *weapons, *vehicle, *moves])
+
+    def chance(self, view: City, me: int, action: int) -> float | None:
+        """Of the d20: a right guess, or a target who shows off, would make it certain."""
+        if DEED[action] == NO_DEED:
+            return None
+        if DEED[action] == RAM:
+            return 1.0
+        killer, target = view.fighters[me], view.fighters[view.choices[me].foes[action - VERB[action]]]
+        return float(chance_of_roll(killer, target, best_weapon(killer, target), DEED[action]))
