@@ -100,7 +100,10 @@ class Ruleset(ABC, Generic[R, S]):
         return None
 
     def flaws(self, view: Any) -> list[str]:
-        """Why a view from outside, with every field in bounds, is still unsafe for compiled rules: `field: cause`."""
+        """Why a view from outside, with every field in bounds, is still unsafe for compiled rules: `field: cause`.
+
+        Fields that follow from others may be worked out afresh here, instead of checked.
+        """
         return []
 
 

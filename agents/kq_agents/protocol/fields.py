@@ -1,6 +1,6 @@
 """Any record as JSON, and back. The shape and its checks follow from the record's own fields and bounds.
 
-A field that is zero is left out, and so is the empty end of an array.
+A field that is zero is left out, and so is the empty end of an array. Writing changes only what is given.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -11,7 +11,7 @@ from pydantic import Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
 from kq_env.arena.grid import NOWHERE, SQUARES
-from kq_env.native import Record, fill, records
+from kq_env.native import Record, records
 from kq_env.replay.scene import at
 from kq_env.replay.shapes import CLOSED, At, FieldError
 
@@ -80,7 +80,6 @@ class _List:
 
     def write(self, holder: Any, key: Any, given: Any, locate: Locate) -> None:
         array = holder[key]
-        fill(array, 0, len(array), 0)
         for index, each in enumerate(given):
             _write(self._element, array, index, each, locate, f"[{index}]")
 
@@ -99,7 +98,6 @@ class _BySquare:
 
     def write(self, holder: Any, key: Any, given: Any, locate: Locate) -> None:
         array = holder[key]
-        fill(array, 0, SQUARES, 0)
         for index, each in enumerate(given):
             try:
                 self._element.write(array, locate(each["at"]), each["value"], locate)

@@ -28,7 +28,7 @@ class Option(TypedDict):
     target: NotRequired[Seat]
     square: NotRequired[At]
     path: NotRequired[list[At]]
-    """For a move: each square entered, in order."""
+    """For the verb `move`: each square entered, in order."""
     detail: NotRequired[str]
     """Which side, item or the like the verb applies to."""
     chance: NotRequired[float]

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from kq_agents.protocol.messages import Declaration, Option
 from kq_env.arena.actions import MOVE, WAIT, is_legal, next_legal
-from kq_env.arena.grid import beside
-from kq_env.arena.paths import move_square, route_length, route_sides
-from kq_env.arena.state import ALIVE, FOES, NOBODY, World
+from kq_env.arena.grid import beside, opposite
+from kq_env.arena.paths import move_square, move_to, route_length
+from kq_env.arena.state import ALIVE, FOES, MOVES, NOBODY, World
 from kq_env.errors import unknown
 from kq_env.replay.scene import at
 from kq_env.replay.shapes import FieldError
@@ -28,17 +28,24 @@ def spell_out(ruleset: AnyRuleset, view: World, me: int, action: int) -> Option:
     name, verb, slot = table.names[action], table.verb_names[table.verbs[action]], table.slots[action]
     option: Option = {"seat": me, "action": name, "verb": verb}
     if table.verbs[action] == MOVE:
-        square = view.fighters[me].square
-        option["square"], option["path"] = at(move_square(square, action)), []
-        sides = route_sides(choices, action)
-        for step in range(route_length(choices, action)):
-            square = beside(square, sides >> 2 * step & 3)
-            option["path"].append(at(square))
+        option["square"], option["path"] = at(move_square(view.fighters[me].square, action)), _path(view, me, action)
     elif slot != NOBODY:
         option["target"] = choices.foes[slot] if slot < FOES else choices.friends[slot - FOES]
     elif name != verb:
         option["detail"] = name.removeprefix(f"{verb}_")
     return option
+
+
+def _path(view: World, me: int, move: int) -> list[list[int]]:
+    """A move that is no walk, such as a leap or a teleport, enters only the square that it names."""
+    origin, choices = view.fighters[me].square, view.choices[me]
+    squares = [move_square(origin, move)]
+    for steps in range(route_length(choices, move), 0, -1):
+        if move == MOVES or route_length(choices, move) != steps:
+            break
+        squares.append(beside(squares[-1], opposite(choices.routes[move] & 3)))
+        move = move_to(origin, squares[-1])
+    return [at(square) for square in (squares[-2::-1] if squares[-1] == origin else squares[:1])]
 
 
 def options_of(ruleset: AnyRuleset, view: World) -> list[Option]:

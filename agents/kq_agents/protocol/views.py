@@ -210,7 +210,7 @@ class _Reader:
         if "roster" in given and status != UNSEEN:
             roster = self.ruleset.roster_file.model_construct(fighters=[given["roster"]])
             for fault in self.ruleset.faults(roster, None):
-                if fault.startswith(given["roster"].name):  # and not one of a whole team, which this is not
+                if given["roster"].name in fault:  # and not one of a whole team, which this is not
                     raise FieldError("roster", fault)
             (copy_record if team == view.team else copy_public)(fighter, self.ruleset.muster(roster)[0].fighter)
         field = "at"
@@ -236,10 +236,10 @@ class _Reader:
             fighter.sees |= 1 << other
         self.untold |= (looking and "sees" not in given) << seat
         if fighter.status == ALIVE and not self._has_life(seat):
-            raise FieldError("state", "its life is not between none and full; without `roster`, `state` must be whole")
+            raise FieldError("state", "a living fighter has some life, up to full; without `roster`, give all of it")
 
     def _has_life(self, seat: int) -> bool:
         try:
-            return 0 <= hooks.vigour(self.view, seat) <= 1
+            return 0 < hooks.vigour(self.view, seat) <= 1
         except ZeroDivisionError:
             return False

@@ -1,4 +1,4 @@
-"""The two pages: one to play on, and one to watch a replay. Each is a single file that fetches nothing from elsewhere."""
+"""The two pages: one to play on, and one to watch a replay. Each is one file that fetches nothing from elsewhere."""
 
 import base64
 import hashlib

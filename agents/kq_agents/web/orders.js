@@ -33,7 +33,7 @@ class Orders {
   }
 
   words(option) {
-    const object = option.square ? `${option.path ? "to" : "at"} (${option.square.join(", ")})` : spaced(option.detail ?? "");
+    const object = option.square ? `to (${option.square.join(", ")})` : spaced(option.detail ?? "");
     return `${titled(option.verb)}${option.target == null ? ` ${object}` : `: ${this.fighters[option.target].name}`}`.trim();
   }
 
@@ -65,8 +65,7 @@ class Orders {
 
   menu(open, against) {
     const aimed = [...against].filter(([seat]) => this.aim == null || seat === this.aim);
-    const square = open.find((option) => option.square);
-    const ways = [square && (square.path ? "a lit square to go there" : `a lit square to ${spaced(square.verb)}`), against.size && "a ringed fighter"];
+    const ways = [open.some((option) => option.square) && "a lit square to go there", against.size && "a ringed fighter"];
     const plain = open.filter((option) => !option.square && option.target == null);
     return [
       html("h2", {}, `Orders for ${this.fighters[this.seat].name}`),
@@ -101,7 +100,7 @@ class Orders {
     const squares = open.filter((option) => option.square).map((option) =>
       svg(
         "g",
-        { class: `reach ${option.path ? "" : "lob"}`, ...pressable(this.words(option), () => this.give(option)) },
+        { class: "reach", ...pressable(this.words(option), () => this.give(option)) },
         svg("rect", { transform: corner(option.square), x: 2, y: 2, width: CELL - 4, height: CELL - 4, rx: 6 }),
         this.arrow(option),
       ),
@@ -118,7 +117,7 @@ class Orders {
   }
 
   arrow(option) {
-    const ends = option.path ?? [option.square ?? this.fighters[option.target]?.at].filter(Boolean);
+    const ends = option.path ?? [this.fighters[option.target]?.at].filter(Boolean);
     if (!ends.length) return null;
     const points = [this.fighters[option.seat].at, ...ends].map(middle);
     const [cx, cy] = points.at(-1);

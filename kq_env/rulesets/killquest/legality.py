@@ -10,7 +10,7 @@ from kq_env.arena.grid import ALL_SIDES, INSIDE, beside, distance
 from kq_env.arena.paths import Flood, Reachable, flood_from, move_square, plan_routes, route_length
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import FOES, MOVES, NOBODY, has_bit
-from kq_env.native import rule, scratch
+from kq_env.native import fill, rule, scratch
 from kq_env.rulesets.killquest import actions, climbing, grenades, handling, items, jobs, objects, state
 from kq_env.rulesets.killquest.carrying import can_fire, carries, room_for_rounds
 from kq_env.rulesets.killquest.defence import is_sheltered
@@ -50,6 +50,7 @@ def open_sides(view: Zone, square: int) -> int:
 def _offer_movement(view: Zone, me: int) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
     if fighter.warp:
+        fill(choices.routes, 0, MOVES + 1, 0)  # it takes no route, and bots must not read the last step's
         for move in range(1, MOVES):
             if marked(view, move_square(fighter.square, move), INSIDE):
                 allow(choices, move)

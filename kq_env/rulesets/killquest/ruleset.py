@@ -8,6 +8,7 @@ from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killquest import (
     advice,
+    coaching,
     furnishing,
     guessing,
     items,
@@ -18,10 +19,12 @@ from kq_env.rulesets.killquest import (
     perception,
     round,
     state,
+    vetting,
     victory,
     wounds,
 )
 from kq_env.rulesets.killquest.actions import ACTIONS
+from kq_env.rulesets.killquest.blasts import BLAST_RADIUS
 from kq_env.rulesets.killquest.events import EVENTS
 from kq_env.rulesets.killquest.files import ARRIVALS, SKIES, Roster, ScenarioFile
 from kq_env.rulesets.killquest.furnishing import DARK_AREAS, FEATURE_ROWS, ILLUSION_WALLS
@@ -42,6 +45,7 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
     floors = state.FLOOR_NAMES
     edge_letters = _legend(FEATURE_ROWS[ILLUSION_WALLS:DARK_AREAS])
     square_letters = _legend(FEATURE_ROWS[DARK_AREAS:])
+    hints, blasts = coaching.HINTS, MappingProxyType({"exploded": BLAST_RADIUS})
     hooks = (
         furnishing.begin,
         legality.offer,
@@ -111,3 +115,9 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
             "down": fighter.lost_act,
         }
         return ", ".join(note for note, holds in notes.items() if holds)
+
+    def chance(self, view: state.Zone, me: int, action: int) -> float | None:
+        return coaching.chance(view, me, action)
+
+    def flaws(self, view: state.Zone) -> list[str]:
+        return list(vetting.flaws(view))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kq_env.arena.grid import MAX_SIDE, SQUARES
+from kq_env.arena.grid import MAX_SIDE, SIDE_NAMES, SQUARES
 from kq_env.arena.state import (
     ALL_TEAMS,
     EVERYONE,
@@ -82,10 +82,10 @@ class Item(Record):
     amount: int = span(0, MAX_AMOUNT)  # rounds, uses, feet, loaders, a tool kit's bonus, or what a shield can yet stop
     rig: int = span(0, 10_000)  # self-destruct damage
     serial: int = span(0, MAX_FIGHTERS * MAX_ITEMS)  # which item of whose starting kit; 0 unless a whirlpool cares
-    kind: int = span(0, items.TREASURE)
-    place: int = span(0, WORN)
-    ammo: int = span(0, items.TEFLON)
-    model: int = span(0, items.FLARE)  # the gun that loose rounds fit, or the grenade in an M203
+    kind: int = span(0, items.TREASURE, names=items.NAMES)
+    place: int = span(0, WORN, names=PLACE_NAMES)
+    ammo: int = span(0, items.TEFLON, names=items.AMMO_NAMES)
+    model: int = span(0, items.FLARE, names=items.NAMES)  # the gun that loose rounds fit, or the grenade in an M203
     scope: int = span(0, items.MAX_SCOPE)
     jammed: bool = flag()
 
@@ -113,9 +113,9 @@ class Gladiator(Fighter):
 
     moved: int = span(0, 6, public=True)  # squares, this round
     ran: bool = flag(public=True)
-    stance: int = span(0, DIVE, public=True)
+    stance: int = span(0, DIVE, public=True, names=STANCE_NAMES)
     height: int = span(-WALL_HEIGHT, WALL_HEIGHT, public=True)  # feet: above the floor on a wall, below it in a pit
-    perch: int = span(0, 3, public=True)  # the side whose wall it is on
+    perch: int = span(0, 3, public=True, names=SIDE_NAMES)  # the side whose wall it is on
     slimed: int = span(0, 10, public=True)  # the round inside that it is now spending
     lost_move: bool = flag(public=True)  # its next move is void
     lost_act: bool = flag(public=True)  # this round's combat move is void
@@ -123,7 +123,7 @@ class Gladiator(Fighter):
     masked: bool = flag(public=True)
 
     # These follow from the kit: see `carrying.take_stock`.
-    weapon: int = span(0, items.EXPLOSIVE - 1, public=True)  # the kind in hand
+    weapon: int = span(0, items.EXPLOSIVE - 1, public=True, names=items.NAMES)  # the kind in hand
     paired: bool = flag(public=True)
     aim: int = span(0, MAX_STAT + MAX_LEVEL + items.MAX_SCOPE, public=True)  # missile attack with it
     armoured: bool = flag(public=True)
@@ -146,7 +146,7 @@ class Gladiator(Fighter):
     lose_next_act: bool = flag()
     warp: bool = flag()  # a whirlpool lets its next move ignore walls
     restored: bool = flag()  # a whirlpool has already made good its kit
-    retreat: int = span(0, 3)  # the side by which it entered its square
+    retreat: int = span(0, 3, names=SIDE_NAMES)  # the side by which it entered its square
     wounds: int = span(0, MAX_HP)  # not yet treated
     limp: int = span(0, 6)  # HP to heal before tacks stop slowing it
     noticed: int = span(0, EVERYONE)  # a bit for each enemy made out in the dark
