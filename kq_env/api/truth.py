@@ -8,8 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from kq_env.arena.grid import SQUARES, square_at
-from kq_env.arena.state import Game
-from kq_env.native import Record
+from kq_env.arena.state import Setup, World
 from kq_env.native.records import Leaf
 from kq_env.scenarios import Scenario
 
@@ -19,39 +18,21 @@ _LEFT_OUT |= {"luck", "visible", "last_seen", "choices", "opaque"}
 
 
 class Truth:
-    """`fields` names each number: the clock, the ruleset's own state, each seat and each square, but no dice."""
+    """`fields` names each number of the true world: the clock, each seat, each square and what the ruleset adds."""
 
     def __init__(self, scenario: Scenario) -> None:
-        ruleset, setup = scenario.ruleset, scenario.ruleset.setup.at(scenario.setup, 0)
-        self._seats = dict(enumerate(scenario.agents))
-        self._squares = {square_at(x, y): f"{x}.{y}" for y in range(setup.height) for x in range(setup.width)}
-        shared = [name for name in ruleset.world.fields if name not in _LEFT_OUT]
-        added = [name for name in ruleset.game.fields if name not in Game.fields]
-        leaves = [
-            *self._leaves(ruleset.world, shared, ruleset.game.offsets["world"]),
-            *self._leaves(ruleset.game, added, 0),
-        ]
-        leaves = [leaf for leaf in leaves if leaf.low != leaf.high]
+        world, setup = scenario.ruleset.world, scenario.ruleset.setup.at(scenario.setup, 0)
+        leaves = [leaf for leaf in _leaves(world, scenario.agents, setup) if leaf.low != leaf.high]
         self.fields = [leaf.name for leaf in leaves]
         # An empty seat is all zeros, whatever its fields allow.
         low, high = np.array([(min(leaf.low, 0), max(leaf.high, 0)) for leaf in leaves], np.float32).T
         self.space = spaces.Box(low, high)
-        self._by_type = {}
+        start, self._by_type = scenario.ruleset.game.offsets["world"], {}
         for dtype in {leaf.dtype for leaf in leaves}:
-            picks = [(place, leaf.offset // dtype.itemsize) for place, leaf in enumerate(leaves) if leaf.dtype == dtype]
-            self._by_type[dtype] = np.array(picks).T
-
-    def _leaves(self, record: type[Record], names: Sequence[str], base: int) -> Iterator[Leaf]:
-        for name in names:
-            field = record.fields[name]
-            parts = field.record.leaves() if field.record else [Leaf("", 0, field.element, field.low, field.high)]
-            every = {index: str(index) for index in range(field.count)} if field.count else {0: ""}
-            used = self._seats if name == "fighters" else self._squares if field.count == SQUARES else every
-            for index, label in used.items():
-                start = base + record.offsets[name] + index * field.element.itemsize
-                for part in parts:
-                    path = ".".join(filter(None, (name, label, part.name)))
-                    yield part._replace(name=path, offset=start + part.offset)
+            places = [place for place, leaf in enumerate(leaves) if leaf.dtype == dtype]
+            sources = [(start + leaves[place].offset) // dtype.itemsize for place in places]
+            self._by_type[dtype] = np.array([places, sources])
+        self._listed = np.array(list(_list_entries(self.fields)), int).reshape(-1, 3).T
 
     def read(self, games: NDArray[np.void]) -> NDArray[np.float32]:
         """[games, fields]."""
@@ -59,7 +40,36 @@ class Truth:
         states = np.empty((len(games), len(self.fields)), np.float32)
         for dtype, (places, sources) in self._by_type.items():
             states[:, places] = raw.view(dtype)[:, sources]
+        places, entries, counts = self._listed
+        states[:, places] = np.where(entries < states[:, counts], states[:, places], 0)
         return states
+
+
+def _leaves(world: type[World], agents: Sequence[str], setup: Setup) -> Iterator[Leaf]:
+    """A world's numbers, for the seats and squares that a scenario uses."""
+    squares = {square_at(x, y): f"{x}.{y}" for y in range(setup.height) for x in range(setup.width)}
+    for name, field in world.fields.items():
+        if name in _LEFT_OUT:
+            continue
+        parts = field.record.leaves() if field.record else [Leaf("", 0, field.element, field.low, field.high)]
+        every = {index: str(index) for index in range(field.count)} if field.count else {0: ""}
+        used = dict(enumerate(agents)) if name == "fighters" else squares if field.count == SQUARES else every
+        for index, label in used.items():
+            start = world.offsets[name] + index * field.element.itemsize
+            for part in parts:
+                yield part._replace(name=".".join(filter(None, (name, label, part.name))), offset=start + part.offset)
+
+
+def _list_entries(fields: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """Entries of a list such as `grenades` beyond its `grenade_count` are litter, perhaps from an earlier game.
+
+    For each number in such a list: its place, its entry, and the place of the count.
+    """
+    places = {name: place for place, name in enumerate(fields)}
+    for name, place in places.items():
+        plural, *rest = name.split(".")
+        if rest and (count := places.get(f"{plural.removesuffix('s')}_count")) is not None:
+            yield place, int(rest[0]), count
 
 
 truth_of = functools.lru_cache(maxsize=16)(Truth)

@@ -1,5 +1,6 @@
 """The parts of roster and scenario files that every ruleset shares. A ruleset subclasses them to add its own keys."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Self
 
@@ -13,7 +14,8 @@ FORMAT_VERSION = 1
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
+    unjoined = text.replace("\N{ZERO WIDTH JOINER}", "").replace("\N{ZERO WIDTH NON-JOINER}", "")  # emoji, Persian
+    if {unicodedata.category(letter) for letter in unjoined} & {"Cc", "Cf", "Cs", "Zl", "Zp"}:
         raise ValueError("must not hold line breaks or control characters")
     return text
 

@@ -52,8 +52,11 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    if not text.strip():
+        raise KillQuestError(f"{path}: the file is empty")
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise KillQuestError(f"{path}: not valid TOML: {error}") from None
 

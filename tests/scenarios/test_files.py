@@ -68,8 +68,9 @@ def test_files_are_found_beside_the_scenario_and_say_who_fights(tmp_path):
             "\n\n" + text.replace("\n", " \t\n\n  ").replace('= "', '=  " ').replace("fire_round", "fire-round")
         ),
         lambda text: re.sub(r"= (\d+)", r'= "\1"', text).rstrip(),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     ],
-    ids=["windows", "letter case", "spacing", "quoted numbers"],
+    ids=["windows", "letter case", "spacing", "quoted numbers", "no-break spaces"],
 )
 def test_files_saved_otherwise_give_the_same_game(tmp_path, change):
     assert_same(game_of(saved(tmp_path / "changed", change)), game_of(saved(tmp_path / "clean")))
@@ -80,6 +81,8 @@ def test_files_saved_otherwise_give_the_same_game(tmp_path, change):
     [
         ("rounds =", "ronds =", r"fight\.toml: unknown key 'ronds'; did you mean 'rounds'"),
         ("rounds = 30", "rounds = 30\nRounds = 3", "given twice"),
+        (FILES["fight.toml"], "\n", r"fight\.toml: the file is empty"),
+        ('"Max"', '"Max\\u202e"', "must not hold"),
         ("30", "0", r"fight\.toml: rounds: .*greater than or equal to 1"),
         ("30", "true", "rounds: must be a number, not true"),
         ("30", "", r"fight\.toml: not valid TOML: .*line 2"),
@@ -107,6 +110,12 @@ def test_every_fault_in_a_file_is_told_at_once(tmp_path):
     with pytest.raises(KillQuestError) as raised:
         load_scenario(saved(tmp_path, lambda text: text.replace("30", "-1").replace("size = 1", "size = 0")))
     assert [line.split(": ")[1] for line in str(raised.value).splitlines()] == ["rounds", "teams[2].size"]
+
+
+def test_a_name_may_hold_any_script_or_emoji(tmp_path):
+    name = "李 \N{WOMAN}\N{ZERO WIDTH JOINER}\N{ROCKET}"
+    path = saved(tmp_path, lambda text: text.replace("Max", name))
+    assert load_scenario(path).rosters[0][0].fighters[1].name == name
 
 
 def test_another_encoding_is_refused_not_misread(tmp_path):

@@ -1,9 +1,11 @@
 """A short, seeded version of benchmarks/soak.py."""
 
+import numpy as np
 import pytest
 
 from invariants import BrokenInvariantError, Patrol
 from kq_env.arena.grid import NOWHERE, square_at
+from kq_env.rulesets.killquest import items
 from laws import laws_of
 from support.suite import every_scenario, scenario
 
@@ -37,3 +39,16 @@ def test_each_fault_would_be_noticed(target, value, invariant):
     target(patrol)[:] = value
     with pytest.raises(BrokenInvariantError, match=invariant):
         patrol.check()
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "invariant"),
+    [("amount", 99, "no bullet comes from"), ("amount", 0, "those fired"), ("kind", items.TAPE, "no item comes from")],
+)
+def test_a_fault_in_a_killquest_kit_would_be_noticed(field, value, invariant):
+    patrol = Patrol(scenario("skirmish"), 2, 0, True, laws_of("killquest"))
+    patrol.fresh[:] = False
+    kits = patrol.fighters["kit"]["items"]
+    kits[field][np.vectorize(items.is_gun)(kits["kind"])] = value
+    with pytest.raises(BrokenInvariantError, match=invariant):
+        patrol.laws[0](patrol)
