@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
+from kq_agents.match import score
 from kq_env.arena import layout
 from kq_env.arena.actions import MOVE, ActionTable, allow, foes_in_sight, offer_moves
 from kq_env.arena.dice import die
@@ -18,8 +19,10 @@ from kq_env.arena.knowledge import remove
 from kq_env.arena.state import ALIVE, FOES, GONE, MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, World, has_bit
 from kq_env.arena.turns import turn_order, walk
 from kq_env.native import many, one, rule, span
+from kq_env.rulesets import register_ruleset
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.schema import FighterEntry, Roster, ScenarioFile
+from kq_env.scenarios import scenario_from
 
 WARMTH = 3
 
@@ -155,3 +158,9 @@ class Snowballs(Ruleset[Gang, ScenarioFile]):
 
     def sheet(self, roster: Gang) -> list[dict[str, Any]]:
         return [{"name": entry.name, "hp": WARMTH, "arm": entry.arm} for entry in roster.fighters]
+
+
+if __name__ == "__main__":
+    register_ruleset(Snowballs)
+    result = score("hunter", "random", scenario_from({"ruleset": "snowballs"}), games=200)
+    print(f"hunter won {result.wins} of {result.games} snowball fights against random")

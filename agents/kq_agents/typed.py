@@ -23,10 +23,6 @@ def is_url(spec: str) -> bool:
     return spec.lower().startswith(("http://", "https://"))
 
 
-def is_policy(spec: str) -> bool:
-    return spec.lower().endswith(".onnx") and not is_url(spec)
-
-
 def names_code(spec: str) -> bool:
     """Whether it reads `FILE.py:NAME` or `MODULE:NAME`."""
     return not is_url(spec) and _CODE.fullmatch(spec) is not None
