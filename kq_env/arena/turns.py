@@ -1,11 +1,12 @@
-"""Helpers for a ruleset's `resolve`: who goes first, and the plain move."""
+"""Helpers for a ruleset's `resolve`: who goes first, the plain move, and the plain door."""
 
+from kq_env.arena.board import inner_doors
 from kq_env.arena.dice import below
 from kq_env.arena.events import MOVED, tell
-from kq_env.arena.grid import beside
-from kq_env.arena.knowledge import look, place
+from kq_env.arena.grid import OPEN, beside
+from kq_env.arena.knowledge import change_edge, look, place
 from kq_env.arena.paths import route_length, route_sides
-from kq_env.arena.state import ALIVE, MAX_FIGHTERS, Game, seats
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, Game, has_bit, seats
 from kq_env.native import Ints, Record, rule, scratch, span
 
 
@@ -49,3 +50,13 @@ def walk(game: Game, me: int, move: int) -> None:
         place(game, me, beside(fighter.square, sides >> 2 * step & 3))
     look(game)
     tell(game, MOVED, me, length, 0, 0, 0)
+
+
+@rule
+def open_door(game: Game, me: int, side: int, told: int) -> None:
+    """Open the door at a fighter's side for good, if it is still shut, and tell of it with an event of kind `told`."""
+    square = game.world.fighters[me].square
+    if has_bit(inner_doors(game.world, square), side):
+        change_edge(game, square, side, OPEN)
+        look(game)
+        tell(game, told, me, 0, 0, 0, 0)

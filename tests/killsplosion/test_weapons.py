@@ -198,3 +198,10 @@ def test_a_ram_runs_on_two_squares_or_to_a_wall(squares, end):
 @pytest.mark.parametrize(("drawing", "gear"), [("12.", "truck"), (ROOM, "truck"), ("1.2", "knife")])
 def test_a_ram_needs_a_run_up_a_straight_line_and_a_vehicle(drawing, gear):
     assert "ram_enemy_0" not in duel(drawing, ann=[gear]).actions("Ann")
+
+
+@pytest.mark.covers("KS-H11")
+def test_a_door_takes_a_turn_to_open():
+    position = duel("+---+---+\n| 1 D 2 |\n+---+---+")
+    assert position.actions("Ann") == {"wait", "open_east"}
+    assert "attack_enemy_0" in position.round(Ann="open_east").actions("Bob")

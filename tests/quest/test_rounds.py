@@ -89,3 +89,11 @@ def test_what_a_hero_has_learned_is_hidden_but_can_be_guessed():
     assert known.learned == 0
     guess(position.game, known, Warrior(), Dice())
     assert known.learned == position["Bob"].learned
+
+
+@pytest.mark.covers("QST-H11")
+def test_a_door_takes_a_turn_to_open():
+    position = duel(squares="+---+---+\n| 1 D 2 |\n+---+---+")
+    assert position.legal("Ann") == {"wait", "open_east"}
+    position.play(Ann="open_east", Bob="open_west")
+    assert (position.story(), "attack_enemy_0" in position.legal("Ann")) == (["Ann opens a door"], True)

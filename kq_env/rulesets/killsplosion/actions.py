@@ -14,6 +14,7 @@ _SIGNATURES = [name.replace(" ", "_") for name in SIGNATURE_NAMES]
 ACTIONS = ActionTable()
 LOOT_ACTION = ACTIONS.add("loot")
 FIRST_AID = ACTIONS.add("first_aid")
+OPEN_DOOR = ACTIONS.at_side("open")
 _deed_verbs = [ACTIONS.at_enemy(deed.name.replace(" ", "_")) for deed in DEED_ROWS]
 COVER = ACTIONS.add("take_hits_on", [cover.name for cover in COVER_ROWS])
 CLAIM = ACTIONS.add("claim", _SIGNATURES)
@@ -29,6 +30,7 @@ HINTS = {
     "action": "Move or act. Everyone declares at once, and then acts in order of d20 + Reflexes.",
     "loot": "Pick up the gun that lies here, or search a corpse for ammunition and a better gun.",
     "first_aid": "Use up your kit to heal 4d6, chest first and then head.",
+    "open": "Open the door beside you.",
     "attack": "Attack with your best weapon that reaches.",
     "stunt": "2 Cool: attack with 2d6 more damage.",
     "show_off": "Attack and drop your guard. Attacks on you this round cannot miss, but the first gives you 2 Cool.",

@@ -11,7 +11,18 @@ from kq_env.arena.paths import move_square
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, has_bit, seats
 from kq_env.native import copy_public, copy_record, rule
-from kq_env.rulesets.killsplosion.actions import CLAIM, COVER, DEED, FIRST_AID, GIFT, GIVE, LOOT_ACTION, ORDERING, VERB
+from kq_env.rulesets.killsplosion.actions import (
+    CLAIM,
+    COVER,
+    DEED,
+    FIRST_AID,
+    GIFT,
+    GIVE,
+    LOOT_ACTION,
+    OPEN_DOOR,
+    ORDERING,
+    VERB,
+)
 from kq_env.rulesets.killsplosion.body import cushion, is_winded, spare_hp, treatable
 from kq_env.rulesets.killsplosion.skills import extra_dice, hit_modifier, wariness
 from kq_env.rulesets.killsplosion.state import Brawl, City, Killer
@@ -203,7 +214,7 @@ def _can_pay(killer: Killer, signature: int) -> bool:
 def worth(view: City, me: int, action: int) -> float:
     if view.step == ORDERING:
         return _order(view, me, action)
-    if action == WAIT:
+    if action == WAIT or VERB[action] == OPEN_DOOR:
         return 0.0
     if VERB[action] == MOVE:
         return _move(view, me, action)
@@ -213,6 +224,11 @@ def worth(view: City, me: int, action: int) -> float:
         healing = 3.5 * FIRST_AID_DICE
         return HIT_POINT * healing * (treatable(view.fighters[me]) >= healing)
     return _deed(view, me, action)
+
+
+@rule
+def breach(view: City, me: int, side: int) -> int:
+    return OPEN_DOOR + side
 
 
 @rule

@@ -50,4 +50,5 @@ ARMED = EVENTS.add("armed", "{actor} takes the {weapon}", "weapon", weapon=WEAPO
 EMPTIED = EVENTS.add("emptied", "{actor}'s battle is over, and so is the ammunition")
 CLAIMED = EVENTS.add("claimed", "{actor} claims {signature}", "signature", signature=_SIGNATURES)
 GAVE = EVENTS.add("gave", "{actor} gives {signature} to {target}", "signature", signature=_SIGNATURES)
+OPENED = EVENTS.add("opened", "{actor} opens a door")
 WASTED = EVENTS.add("wasted", "{actor}'s chance has passed")

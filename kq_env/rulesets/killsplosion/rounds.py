@@ -2,11 +2,12 @@
 
 from kq_env.arena.actions import MOVE, WAIT, allow, allow_each, foes_in_sight, offer_moves
 from kq_env.arena.arrival import arrive_all
+from kq_env.arena.board import inner_doors
 from kq_env.arena.dice import die
 from kq_env.arena.events import tell
 from kq_env.arena.knowledge import look
 from kq_env.arena.state import ALIVE, FOES, FRIENDS, has_bit, seats
-from kq_env.arena.turns import turn_order, walk
+from kq_env.arena.turns import open_door, turn_order, walk
 from kq_env.native import rule
 from kq_env.rulesets.killsplosion.actions import (
     CLAIM,
@@ -17,12 +18,13 @@ from kq_env.rulesets.killsplosion.actions import (
     GIFT,
     GIVE,
     LOOT_ACTION,
+    OPEN_DOOR,
     ORDERING,
     VERB,
 )
 from kq_env.rulesets.killsplosion.attacks import attack, can_attack, can_ram, ram
 from kq_env.rulesets.killsplosion.body import cushion, give_first_aid, is_winded, roll_extra_hp, ruined_legs, treatable
-from kq_env.rulesets.killsplosion.events import WASTED
+from kq_env.rulesets.killsplosion.events import OPENED, WASTED
 from kq_env.rulesets.killsplosion.signatures import can_talk, claim, claimable, give, settle_disputes
 from kq_env.rulesets.killsplosion.skills import can_use, declare_skill
 from kq_env.rulesets.killsplosion.state import Brawl, BrawlSetup, City, Killer
@@ -74,6 +76,7 @@ def _offer_orders(view: City, me: int) -> None:
 def _offer_actions(view: City, me: int) -> None:
     killer, choices = view.fighters[me], view.choices[me]
     offer_moves(view, me, speed(killer))
+    allow_each(choices, OPEN_DOOR, inner_doors(view, killer.square))
     if has_loot(view, killer.square):
         allow(choices, LOOT_ACTION)
     if treatable(killer) > 0:
@@ -130,11 +133,13 @@ def _play_actions(game: Brawl) -> None:
 
 @rule
 def _take_turn(game: Brawl, me: int) -> None:
-    """KS-H1: a target that is no longer legal wastes the turn."""
+    """KS-H1: a target that is no longer legal wastes the turn. KS-H11: a door takes a turn."""
     world = game.world
     action, other = world.fighters[me].action, world.fighters[me].target
     if VERB[action] == MOVE:
         walk(game, me, action)
+    elif VERB[action] == OPEN_DOOR:
+        open_door(game, me, action - OPEN_DOOR, OPENED)
     elif action == LOOT_ACTION:
         loot(game, me)
     elif action == FIRST_AID:

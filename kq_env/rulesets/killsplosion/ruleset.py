@@ -6,7 +6,7 @@ from typing import Any
 
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killsplosion.actions import ACTIONS, DEED, HINTS, NO_DEED, STEPS, VERB
-from kq_env.rulesets.killsplosion.advice import chance_of_roll, guess, worth
+from kq_env.rulesets.killsplosion.advice import breach, chance_of_roll, guess, worth
 from kq_env.rulesets.killsplosion.body import scorch, vigour
 from kq_env.rulesets.killsplosion.events import EVENTS
 from kq_env.rulesets.killsplosion.legality import crew_faults
@@ -34,7 +34,7 @@ class Killsplosion(Ruleset[Crew, KillsplosionScenario]):
     game, setup, observation, actions, events = Brawl, BrawlSetup, Observation, ACTIONS, EVENTS
     hooks = (
         *(begin, offer, resolve, scorch, close_round),
-        *(vigour, describe_self, describe_ally, describe_enemy, worth, guess),
+        *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),
     )
     roster_file, scenario_file = Crew, KillsplosionScenario
     floors = ("bare", *GUN_NAMES)

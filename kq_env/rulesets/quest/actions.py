@@ -1,6 +1,7 @@
 """The action table: every deed with every defence, so that a round is one step.
 
-Only a fighter with an able enemy in reach can be attacked, so a plain move needs no defence. A dive evades.
+Only a fighter with an able enemy in reach can be attacked, so a plain move needs no defence. Whoever dives, or
+opens a door, evades.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from kq_env.rulesets.quest.tables import AIM_ROWS, DEFENCE_NAMES, EVADE
 TARGETS = 4  # the nearest enemy slots; those in reach always come first
 
 # A deed is an aim, or one of these.
-JUMP, GRAPPLE, DRINK, STAND, GO = range(len(AIM_ROWS), len(AIM_ROWS) + 5)
+JUMP, GRAPPLE, DRINK, STAND, GO, UNLATCH = range(len(AIM_ROWS), len(AIM_ROWS) + 6)
 _AT_ENEMY = (*(aim.name for aim in AIM_ROWS), "wall_jump", "wrestle")
 
 _DEED_HINTS = (
@@ -28,6 +29,7 @@ _DEED_HINTS = (
     "Drink your potion for 4 Health.",
     "Stand your ground.",
     "Walk up to 3 squares. With an able enemy in reach this is a dive: roll Agility against 10, or fall prone.",
+    "Open the door beside you.",
 )
 _DEFENCE_HINTS = (
     "",
@@ -46,6 +48,8 @@ for _defence, _name in enumerate(DEFENCE_NAMES):
     _meanings[ACTIONS.add(f"{_prefix}drink")] = DRINK, _defence
     if _defence != EVADE:
         _meanings[ACTIONS.add(_name)] = STAND, _defence
+OPEN_DOOR = ACTIONS.at_side("open")
+_meanings[OPEN_DOOR] = UNLATCH, EVADE
 
 DEED, DEFENCE = np.array([_meanings[verb] for verb in ACTIONS.verbs]).T.copy()
 SLOT = np.array(ACTIONS.slots)

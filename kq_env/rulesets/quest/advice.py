@@ -3,7 +3,7 @@
 from kq_env.arena.dice import Dice, below
 from kq_env.arena.state import has_bit
 from kq_env.native import rule
-from kq_env.rulesets.quest.actions import DEED, DEFENCE, DRINK, GO, GRAPPLE, JUMP, SLOT, STAND
+from kq_env.rulesets.quest.actions import DEED, DEFENCE, DRINK, GO, GRAPPLE, JUMP, OPEN_DOOR, SLOT, STAND, UNLATCH
 from kq_env.rulesets.quest.odds import chance_to_exceed, chance_to_meet, harm, hit_chance
 from kq_env.rulesets.quest.reach import assailants
 from kq_env.rulesets.quest.state import Dungeon, Melee, Warrior
@@ -63,7 +63,7 @@ def _deed_at(warrior: Warrior, target: Warrior, deed: int) -> float:
 def worth(view: Dungeon, me: int, action: int) -> float:
     """The deed's gain, and the damage that its defence saves over evading."""
     deed = DEED[action]
-    if deed == GO:
+    if deed == GO or deed == UNLATCH:
         return 0.0
     warrior, enemies = view.fighters[me], assailants(view, me)
     saved = HEALTH_POINT * (harm(view, me, enemies, EVADE) - harm(view, me, enemies, DEFENCE[action])) / 100
@@ -73,6 +73,11 @@ def worth(view: Dungeon, me: int, action: int) -> float:
         exposure = harm(view, me, enemies, EVADE) / 100
         return saved + (HEALTH_POINT * (POTION_HEALTH / 2 - exposure) if healing(warrior) == POTION_HEALTH else -1.0)
     return saved + ANY_DEED + _deed_at(warrior, view.fighters[view.choices[me].foes[SLOT[action]]], deed)
+
+
+@rule
+def breach(view: Dungeon, me: int, side: int) -> int:
+    return OPEN_DOOR + side
 
 
 @rule

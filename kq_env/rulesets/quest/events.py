@@ -53,6 +53,7 @@ TRIED = EVENTS.add(
 )
 WRESTLED = EVENTS.add("wrestled", "{actor} wrestles {target}: Strength {total} against {against}", "total", "against")
 DRANK = EVENTS.add("drank", "{actor} drinks a potion and has {health} Health", "health")
+OPENED = EVENTS.add("opened", "{actor} opens a door")
 HALTED = EVENTS.add("halted", "{actor} is engaged before moving off")
 WASTED = EVENTS.add("wasted", "{actor}'s chance has passed")
 BURNED = EVENTS.add("burned", "{actor} is caught in the fire")

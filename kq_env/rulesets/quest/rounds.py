@@ -2,9 +2,10 @@
 
 from kq_env.arena.actions import allow, allow_each, foes_in_sight, offer_moves
 from kq_env.arena.arrival import arrive_all
+from kq_env.arena.board import inner_doors
 from kq_env.arena.events import tell
 from kq_env.arena.state import ALIVE, has_bit, seats
-from kq_env.arena.turns import turn_order
+from kq_env.arena.turns import open_door, turn_order
 from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.quest.actions import (
     BLOCK,
@@ -15,13 +16,15 @@ from kq_env.rulesets.quest.actions import (
     GO,
     GRAPPLE,
     JUMP,
+    OPEN_DOOR,
     STAND,
     STAND_AT,
     TARGETS,
+    UNLATCH,
 )
 from kq_env.rulesets.quest.attacks import attack, can_aim
 from kq_env.rulesets.quest.defences import defence_against, parries_each_round
-from kq_env.rulesets.quest.events import WASTED
+from kq_env.rulesets.quest.events import OPENED, WASTED
 from kq_env.rulesets.quest.feats import go, is_beside_wall, roll_initiative, wall_jump, wrestle
 from kq_env.rulesets.quest.reach import assailants, in_reach
 from kq_env.rulesets.quest.state import Dungeon, Melee, MeleeSetup
@@ -83,6 +86,7 @@ def offer(view: Dungeon, me: int) -> None:
             allow(choices, BLOCK[ABSORB] + STAND_AT)
         return
     offer_moves(view, me, WALK)
+    allow_each(choices, OPEN_DOOR, inner_doors(view, view.fighters[me].square))
     deeds = _open_deeds(view, me)
     for defence in range(ABSORB + 1):
         if has_bit(defences, defence):
@@ -108,7 +112,7 @@ def resolve(game: Melee) -> None:
 
 @rule
 def _take_turn(game: Melee, me: int) -> None:
-    """QST-H1: a deed that is no longer possible wastes the turn."""
+    """QST-H1: a deed that is no longer possible wastes the turn. QST-H11: a door takes a turn."""
     world = game.world
     warrior = world.fighters[me]
     deed, other = DEED[warrior.action], warrior.target
@@ -116,6 +120,8 @@ def _take_turn(game: Melee, me: int) -> None:
         return
     if deed == GO:
         go(game, me)
+    elif deed == UNLATCH:
+        open_door(game, me, warrior.action - OPEN_DOOR, OPENED)
     elif not (warrior.potion if deed == DRINK else in_reach(world, me, other) and _can_do(world, me, deed, other)):
         tell(game, WASTED, me, 0, 0, 0, 0)
     elif deed == DRINK:

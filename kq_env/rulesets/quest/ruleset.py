@@ -5,7 +5,7 @@ from typing import Any
 
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.quest.actions import ACTIONS, DEED, HINTS, JUMP, SLOT
-from kq_env.rulesets.quest.advice import guess, worth
+from kq_env.rulesets.quest.advice import breach, guess, worth
 from kq_env.rulesets.quest.defences import armor, parries_each_round
 from kq_env.rulesets.quest.events import EVENTS
 from kq_env.rulesets.quest.observing import Observation, describe_ally, describe_enemy, describe_self
@@ -23,7 +23,7 @@ class Quest(Ruleset[Party, QuestScenario]):
     game, setup, observation, actions, events = Melee, MeleeSetup, Observation, ACTIONS, EVENTS
     hooks = (
         *(begin, offer, resolve, scorch, close_round),
-        *(vigour, describe_self, describe_ally, describe_enemy, worth, guess),
+        *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),
     )
     roster_file, scenario_file = Party, QuestScenario
 
