@@ -57,11 +57,11 @@ class SlotNetwork(nn.Module):
         """Each slot as its owner sees it, and each fighter's sum of those."""
         each = (
             self.encode(self.standardise(slots.fields)) + self.encode_owner(own).index_select(0, slots.owner)
-        ).relu()
-        return each, each.new_zeros(own.shape[0], each.shape[1]).index_add(0, slots.owner, each)
+        ).relu_()
+        return each, each.new_zeros(own.shape[0], each.shape[1]).index_add_(0, slots.owner, each)
 
     def score(self, slots: Slots, each: Tensor, hidden: Tensor) -> Tensor:
-        scores: Tensor = self.scorer((self.weigh(each) + self.weigh_owner(hidden).index_select(0, slots.owner)).relu())
+        scores: Tensor = self.scorer((self.weigh(each) + self.weigh_owner(hidden).index_select(0, slots.owner)).relu_())
         return scores
 
 
@@ -118,11 +118,11 @@ class Network(nn.Module):
 
     def logits(self, reading: Reading) -> tuple[Tensor, Tensor]:
         """Each choice's logit, and each fighter's value."""
-        own = self.encode(self.standardise(reading.own)).relu()
+        own = self.encode(self.standardise(reading.own)).relu_()
         enemies, all_enemies = self.enemies.summarise(reading.enemies, own)
         allies, all_allies = self.allies.summarise(reading.allies, own)
-        hidden = self.combine(torch.cat([own, all_enemies, all_allies], 1)).relu()
-        hidden = hidden + self.refine(hidden).relu()
+        hidden = self.combine(torch.cat([own, all_enemies, all_allies], 1)).relu_()
+        hidden = hidden + self.refine(hidden).relu_()
         tables = [
             self.scorer(hidden),
             self.enemies.score(reading.enemies, enemies, hidden),

@@ -4,7 +4,6 @@ The loss, the clipping and the update are Stable-Baselines3's own.
 """
 
 import copy
-
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -73,9 +72,13 @@ class TeamPolicy(MaskableActorCriticPolicy):
         return decide(self.actor, obs)[1]
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
-        verdict: Verdict = self.network(obs)
-        count = len(actions)
-        return verdict.value[:count], take(verdict.log_probability, actions), verdict.entropy()[:count]
+        """It is the team's mean value that is fitted, so one fighter's may swing with what only that fighter sees."""
+        (reading, games), count = obs, len(actions)
+        verdict: Verdict = self.network(reading)
+        values = verdict.value[:count]
+        sizes = games.bincount()
+        means = take(values.new_zeros(sizes.shape).scatter_add(0, games, values), games) / take(sizes, games)
+        return means, take(verdict.log_probability, actions), verdict.entropy()[:count]
 
 
 class TeamBuffer(MaskableRolloutBuffer):
@@ -124,7 +127,7 @@ class TeamBuffer(MaskableRolloutBuffer):
                 advantages, targets = (
                     self.to_torch(each[games].astype(np.float32)) for each in (target - value, target)
                 )
-                reading: Any = decisions.reading
+                reading: Any = decisions.reading, self.to_torch(games)
                 self._minibatches.append(
                     MaskableRolloutBufferSamples(
                         reading,
@@ -133,7 +136,7 @@ class TeamBuffer(MaskableRolloutBuffer):
                         decisions.log_probability,
                         advantages,
                         targets,
-                        reading.action,
+                        decisions.reading.action,
                     )
                 )
         self.values, self.returns = np.concatenate(values), np.concatenate(returns)
@@ -149,6 +152,7 @@ class OverlappedPPO(MaskablePPO):
     """
 
     policy: TeamPolicy
+    overlap = True  # on one core it is quicker to take turns
     _update: Future[None] | None = None
 
     def train(self) -> None:
@@ -156,6 +160,8 @@ class OverlappedPPO(MaskablePPO):
         learner = copy.copy(self)
         self.rollout_buffer = copy.copy(self.rollout_buffer)
         self._update = _UPDATES.submit(MaskablePPO.train, learner)
+        if not self.overlap:
+            self.settle()
 
     def settle(self) -> None:
         """Wait for the update in progress. Until the next begins, the network and the logger are safe to use."""

@@ -17,9 +17,10 @@ from kq_env.arena.state import FOES, FRIENDS, MOVES
 from kq_env.rulesets.base import AnyRuleset
 from kq_train import squares
 from kq_train.columns import DISTANCES, Columns
-from kq_train.squares import CELLS, FARTHEST, MOST_WALLS
+from kq_train.squares import CELLS, FARTHEST, LINE_EDGES, MOST_WALLS
 
 BLIND_FIELDS = ("step", "round", "me.seat", "me.alive")
+SIGHTED = 3  # enemy slots whose distance from each square is worked out
 TABLES = 1 + FOES + FRIENDS  # rows of scores that a fighter may have
 
 
@@ -37,7 +38,7 @@ class Reading(NamedTuple):
     entry: Tensor  # [choices]: the score of the action itself
     move: Tensor  # [moves]: the choices that name a square
     move_entries: Tensor  # [scores, moves]: of what that square is like
-    sighting: Tensor  # [sightings]: each of those choices again, once for each known enemy
+    sighting: Tensor  # [sightings]: each of those choices again, once for each of the first known enemies
     sighting_entry: Tensor  # [sightings]: that enemy's score for being so far from the square, behind so many walls
 
 
@@ -58,7 +59,9 @@ class Reader(nn.Module):
         super().__init__()
         self.blind, self.grain, self.fields = blind, 256, ruleset.fields
         self.widths = len(columns.own), len(columns.enemy), len(columns.ally)
-        self.own_fields = constant([at for at, name in enumerate(self.fields) if not name.startswith(_SLOTTED)])
+        self.own_fields = constant(
+            [at for at, name in enumerate(self.fields) if not name.startswith(("enemies.", "allies."))]
+        )
         self.verbs = constant(np.unique(ruleset.actions.verbs)[1:])
         self.table = constant(np.array(ruleset.actions.slots) + 1)
         self.action_column = constant(columns.of_action, torch.int32)
@@ -67,7 +70,7 @@ class Reader(nn.Module):
         self.plane_start = constant(256 * np.arange(len(PLANES))[:, None], torch.int32)
         self.move_x, self.move_y = constant(squares.MOVE_X, torch.int32), constant(squares.MOVE_Y, torch.int32)
         self.move_cell = constant(squares.MOVE_CELL)
-        self.edges_between = constant(squares.edges_between().reshape(MOVES * CELLS, -1), torch.int16)
+        self.edges_between = constant(squares.edges_between().reshape(MOVES * CELLS, -1).T.copy(), torch.int16)
         self.bits = constant(np.unpackbits(np.arange(256, dtype=np.uint8)).reshape(256, 8), torch.int8)
         self.which_slot = constant(np.eye(max(FOES, FRIENDS)), torch.int8)
         self.seen_blind = constant([name in BLIND_FIELDS for name in self.fields], torch.int8)
@@ -97,7 +100,7 @@ class Reader(nn.Module):
         mover, step = take(chooser, move), take(action, move)
         move_entries = self._square_columns(grid, observation, mover, step) + take(own_start, mover)
 
-        known = self._field(observation, "enemies", FOES, "present").bool().index_select(0, mover)
+        known = self._field(observation, "enemies", SIGHTED, "present").bool().index_select(0, mover)
         sighting, slot = known.nonzero().t().contiguous().unbind()
         mover, step = take(mover, sighting), take(step, sighting)
         enemy = mover * FOES + slot
@@ -148,11 +151,8 @@ class Reader(nn.Module):
         x, y = (take(self._field(observation, "enemies", FOES, name).int(), enemy) for name in ("dx", "dy"))
         distance = (x - take(self.move_x, step)).abs() + (y - take(self.move_y, step)).abs()
         cell = (y.clamp(-RADIUS, RADIUS) + RADIUS) * CROP + x.clamp(-RADIUS, RADIUS) + RADIUS
-        edges = grid[..., PLANES.index("edges")].reshape(-1, CELLS)
+        edges = grid[..., PLANES.index("edges")].contiguous().view(-1, CELLS)
         blocks = functional.pad(torch.cat([edges & 1 << EAST, edges & 1 << SOUTH], 1), (0, 1))
-        line = self.edges_between.index_select(0, step * CELLS + cell).t().contiguous()
-        walls = take(blocks, line.int() + mover.int() * blocks.shape[1]).clamp(max=1).sum(0, dtype=torch.int32)
+        line = self.edges_between.gather(1, (step * CELLS + cell).expand(LINE_EDGES, -1))
+        walls = take(blocks, line.int().add_(mover.int() * blocks.shape[1])).clamp(max=1).sum(0, dtype=torch.int32)
         return walls.clamp(max=MOST_WALLS) * DISTANCES + distance.clamp(max=FARTHEST)
-
-
-_SLOTTED = ("enemies.", "allies.")

@@ -30,14 +30,15 @@ class Stage(Typed):
     scenarios: Sequence[str] = Field(("skirmish",), min_length=1, max_length=32)
     opponents: Sequence[str] = Field(("hunter",), min_length=1, max_length=32)
     self_play: Number = Field(0.0, ge=0, le=1)
-    games: Whole = Field(512, ge=1, le=16_384)
+    imitation: Number = Field(0.0, ge=0, le=0.9)
+    games: Whole = Field(1024, ge=1, le=16_384)
     steps: Whole = Field(16, ge=2, le=512)
-    learning_rate: Number = Field(0.003, gt=0, le=1)
-    entropy: Number = Field(0.01, ge=0, le=1)
-    clip: Number = Field(0.2, gt=0, le=1)
+    learning_rate: Number = Field(0.0015, gt=0, le=1)
+    entropy: Number = Field(0.002, ge=0, le=1)
+    clip: Number = Field(0.3, gt=0, le=1)
     gamma: Number = Field(0.99, gt=0, le=1)
-    gae_lambda: Number = Field(0.85, ge=0, le=1)
-    shaping: Number = Field(0.5, ge=0, le=10)
+    gae_lambda: Number = Field(0.9, ge=0, le=1)
+    shaping: Number = Field(2.0, ge=0, le=10)
 
 
 class Recipe(Stage):

@@ -12,7 +12,7 @@ from kq_env.arena.paths import MOVE_OFFSETS
 
 CELLS = CROP * CROP
 NO_EDGE = 2 * CELLS  # edges are numbered: the east side of each cell of the crop, then the south side of each
-LINE_EDGES = 12  # the most that are looked at on one line
+LINE_EDGES = 10  # the most that are looked at on one line
 FARTHEST = 15  # longer distances count as this
 MOST_WALLS = 2
 

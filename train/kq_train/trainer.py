@@ -14,6 +14,7 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from kq_env.api.squad import Squad
 from kq_env.errors import KillQuestError
+from kq_train.imitation import imitate
 from kq_train.network import Network, deciders, tensors
 from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
 from kq_train.recipes import Plan, Stage
@@ -23,7 +24,8 @@ from kq_train.sparring import PAST, PastSelf, Rival, Sparring
 CHECKPOINT_SECONDS = 15.0
 POINTS = 150  # in a run's history
 PAST_VERSIONS, SNAPSHOTS = 10, 25  # kept at once; taken in a stage
-ANNEALING = 2 / 3  # of a stage, at its end, over which the learning rate falls to nothing
+WARMING, COOLING = 0.01, 2 / 3  # of a stage: over these the learning rate rises from nothing, and falls back to it
+_NEVER = 2**62  # steps: the clock ends a stage
 
 Watcher = Callable[[list[Point]], None]
 
@@ -44,6 +46,7 @@ class Trainer(BaseCallback):
         super().__init__()
         self.plan, self.folder, self.device, self.watch = plan, folder, device, watch
         self.history, self.past = [Point(0.0, 0, {}, {})], list[Rival]()
+        self._overlap = torch.get_num_threads() > 1  # torch has counted the cores that this process may use
         self._optimiser_state: dict[Any, Any] = {}
         torch.manual_seed(int(np.random.default_rng(seed).integers(2**63)))
         self.network = Network(plan.ruleset, plan.recipe.width, plan.recipe.blind)
@@ -52,27 +55,44 @@ class Trainer(BaseCallback):
         else:
             self.network.calibrate(_sample_observations(plan, seed))
         self.network.to(device)
+        self._seconds = self.history[-1].seconds
         # A resumed run goes on to games that it has not played.
         self._rng = np.random.default_rng([seed, self.history[-1].samples])
 
     def run(self) -> None:
         with _one_thread_each(), contextlib.closing(Logger(None, [TensorBoardOutputFormat(str(self.folder))])) as log:
-            self._ends = 0.0
+            ends = 0.0
             for stage in self.plan.recipe.stages:
-                self._length = 60 * stage.minutes
-                self._ends += self._length
-                if self.history[-1].seconds < self._ends:
-                    self._learn(stage, log)
+                begins, ends = ends, ends + 60 * stage.minutes
+                if self._seconds < ends:
+                    self._stage, self._span = stage, (begins, ends)
+                    self._learn(log)
 
-    def _learn(self, stage: Stage, log: Logger) -> None:
-        self._self_play = stage.self_play > 0
-        if self._self_play:
-            self._take_snapshot(self.history[-1].seconds)
-        self._env = Sparring(self.plan, stage, self.past, self._rng)
+    def _learn(self, log: Logger) -> None:
+        if self._stage.self_play:
+            self._take_snapshot()
+        self._env = env = Sparring(self.plan, self._stage, self.past, self._rng)
+        self.model = self._make_model(self._stage)
+        self.model.set_logger(log)
+        teacher = self.plan.opponents[self._stage.opponents[0]]
+        env.reset()
+        observations: Any = env.step(np.zeros(env.num_envs, np.int64))[0]  # compiles, before the clock starts
+        self._before, self._began, self._saved = self.history[-1], time.monotonic(), self._seconds
+        while self._progress < self._stage.imitation:
+            observations = imitate(self.model.policy, env, observations, teacher)
+            self._tick()
+        self.model.policy.refresh_actor()
+        try:
+            # Masks reach the policy inside its observations, which saves stacking them again slot by slot.
+            self.model.learn(_NEVER, self, log_interval=_NEVER, use_masking=False)
+        finally:
+            self.model.settle()
+
+    def _make_model(self, stage: Stage) -> OverlappedPPO:
         model = OverlappedPPO(
             TeamPolicy,
             self._env,
-            learning_rate=lambda _: stage.learning_rate * self._rate_left(),
+            learning_rate=lambda _: stage.learning_rate * self._pace(),
             n_steps=stage.steps,
             n_epochs=1,
             gamma=stage.gamma,
@@ -85,41 +105,42 @@ class Trainer(BaseCallback):
             seed=int(self._rng.integers(2**32)),
             device=self.device,
         )
-        model.set_logger(log)
-        optimiser = model.policy.optimizer
+        model.overlap, optimiser = self._overlap, model.policy.optimizer
         optimiser.load_state_dict(optimiser.state_dict() | {"state": self._optimiser_state})
-        # The clock stands still while rules and bots compile.
-        self._env.reset()
-        self._env.step(np.zeros(self._env.num_envs, np.int64))
-        self._before, self._began = self.history[-1], time.monotonic()
-        self._saved, self._finished = self._before.seconds, False
-        try:
-            # Masks reach the policy inside its observations, which saves stacking them again slot by slot.
-            model.learn(2**62, self, log_interval=2**62, use_masking=False)
-        finally:
-            model.settle()
+        return model
 
-    def _rate_left(self) -> float:
-        return min(1.0, max(0.0, self._ends - self.history[-1].seconds) / self._length / ANNEALING)
+    @property
+    def _progress(self) -> float:
+        """Through this stage, from 0 to 1."""
+        begins, ends = self._span
+        return (self._seconds - begins) / (ends - begins)
+
+    def _pace(self) -> float:
+        """The share of the learning rate in use. It starts gently, while the value is still a guess."""
+        rising, falling = (self._progress - self._stage.imitation) / WARMING, (1 - self._progress) / COOLING
+        return max(0.0, min(1.0, rising, falling))
 
     def _on_step(self) -> bool:
-        return not self._finished
+        return self._progress < 1
 
     def _on_rollout_end(self) -> None:
         self.model.settle()
-        seconds = self._before.seconds + time.monotonic() - self._began
-        self._finished = seconds >= self._ends
-        if self._self_play and seconds - self._snapped >= self._length / SNAPSHOTS:
-            self._take_snapshot(seconds)
-        due = self._finished or seconds - self._saved >= CHECKPOINT_SECONDS
-        if due or seconds - self.history[-1].seconds >= min(self.plan.recipe.seconds / POINTS, CHECKPOINT_SECONDS):
-            self._note(seconds)
+        self._tick()
+
+    def _tick(self) -> None:
+        """Read the clock, and do whatever has fallen due."""
+        self._seconds = self._before.seconds + time.monotonic() - self._began
+        if self._stage.self_play and self._progress - self._snapped >= 1 / SNAPSHOTS:
+            self._take_snapshot()
+        due = self._progress >= 1 or self._seconds - self._saved >= CHECKPOINT_SECONDS
+        if due or self._seconds - self.history[-1].seconds >= self.plan.recipe.seconds / POINTS:
+            self._note()
         if due:
-            self._optimiser_state, self._saved = self.model.policy.optimizer.state_dict()["state"], seconds
+            self._optimiser_state, self._saved = self.model.policy.optimizer.state_dict()["state"], self._seconds
             save_checkpoint(self.folder, self._arrays(), self.history)
 
-    def _note(self, seconds: float) -> None:
-        env, before, last = self._env, self._before, self.history[-1]
+    def _note(self) -> None:
+        env, seconds, before, last = self._env, self._seconds, self._before, self.history[-1]
         wins, games = Counter(before.wins) + env.wins, Counter(before.games) + env.games
         point = Point(seconds, before.samples + env.samples, {name: wins[name] for name in games}, dict(games))
         self.history.append(point)
@@ -129,12 +150,12 @@ class Trainer(BaseCallback):
         self.logger.dump(point.samples)
         self.watch(self.history)
 
-    def _take_snapshot(self, seconds: float) -> None:
+    def _take_snapshot(self) -> None:
         """Add the learner to its past versions, in place of the one that it beats most easily."""
         if len(self.past) == PAST_VERSIONS:
             self.past.remove(max(self.past, key=lambda rival: rival.beaten))
         self.past.append(Rival(PAST, PastSelf(self.network)))
-        self._snapped = seconds
+        self._snapped = self._progress
 
     def _arrays(self) -> Arrays:
         groups = {"network": self.network.state_dict()}
