@@ -169,6 +169,7 @@ def test_a_claim_needs_something_to_give_up_and_lapses_after_a_round():
     assert "claim_headshot" not in after_a_kill(elite=["wary"]).round().legal("Ann")
 
 
+@pytest.mark.covers("KS-H12")
 def test_an_enemy_sees_the_odds_and_who_spent_but_not_pools_or_orders():
     position = (
         duel(bob=["shotgun"], bob_has={"reflexes": 4}).play(Bob="take_hits_on_legs").round(MISS, Bob="stunt_enemy_0")

@@ -83,6 +83,7 @@ def test_bots_take_the_defence_that_saves_most():
     assert best.startswith("roll_and_")
 
 
+@pytest.mark.covers("QST-H12")
 def test_what_a_hero_has_learned_is_hidden_but_can_be_guessed():
     position = melee("12", [fighter("Ann")], [fighter("Bob", "hammerer", "wrestle")])
     known = position.view("Ann").fighters[1]
