@@ -70,9 +70,12 @@ class Board {
       this.root.setAttribute("viewBox", `-20 -20 ${width} ${height}`);
       this.root.parentNode.style.setProperty("--aspect", width / height);
       refill(this.layers.ground, this.terrain.ground());
-      refill(this.layers.edges, this.terrain.edges());
     }
-    refill(this.legend, this.terrain.legend(Boolean(scene.sight)));
+    const examples = { "Last seen here": (card) => card.last_seen != null, Fallen: (card) => card.status === "dead" };
+    const explained = Object.entries(examples).flatMap(([words, fits]) => scene.fighters.filter(fits).slice(0, 1).map((card) => [words, card]));
+    const sample = ([words, card]) => legendEntry(words, svg("g", { transform: `translate(${middle([0, 0])})` }, token({ ...card, name: "?" })));
+    refill(this.legend, this.terrain.legend(Boolean(scene.sight)), explained.map(sample));
+    refill(this.layers.edges, this.terrain.edges(scene.sight));
     refill(this.layers.fog, this.terrain.fog(scene.sight));
     const places = scene.fighters.map((card) => card.at);
     const distinct = new Map(scene.events.map((event) => [`${event.actor} ${event.target} ${event.square} ${event.blast}`, event]));

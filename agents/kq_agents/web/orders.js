@@ -65,12 +65,12 @@ class Orders {
 
   menu(open, against) {
     const aimed = [...against].filter(([seat]) => this.aim == null || seat === this.aim);
-    const ways = [open.some((option) => option.square) && "a lit square to go there", against.size && "a ringed fighter"];
+    const ways = [open.some((option) => option.square) && "a dotted square to go there", [...against.keys()].some((seat) => !this.options.has(seat)) && "a ringed enemy"];
     const plain = open.filter((option) => !option.square && option.target == null);
     return [
       html("h2", {}, `Orders for ${this.fighters[this.seat].name}`),
       html("p", { class: "hint" }, this.hints[this.step] ?? ""),
-      html("p", { class: "prompt" }, `Choose ${[...ways.filter(Boolean), "an action below"].join(", or ")}.`),
+      html("p", { class: "prompt" }, `Choose ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...ways.filter(Boolean), "an action below"])}.`),
       aimed.map(([seat, options]) => [
         html("h3", {}, badge(this.fighters[seat]), this.fighters[seat].name),
         html("div", { class: "options" }, options.toSorted((a, b) => (b.chance ?? -1) - (a.chance ?? -1)).map((option) => this.button(option, titled(option.verb)))),
@@ -102,6 +102,7 @@ class Orders {
         "g",
         { class: "reach", ...pressable(this.words(option), () => this.give(option)) },
         svg("rect", { transform: corner(option.square), x: 2, y: 2, width: CELL - 4, height: CELL - 4, rx: 6 }),
+        svg("circle", { transform: corner(option.square), cx: CELL / 2, cy: CELL / 2, r: 3 }),
         this.arrow(option),
       ),
     );

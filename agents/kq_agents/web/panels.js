@@ -2,6 +2,13 @@
 
 const badge = (card) => html("span", { class: `badge ${card.team} ${card.status}` }, initials(card.name));
 
+// A scenario that is named after its ruleset goes by the game's title.
+const battleName = (scenario, ruleset, title) => (scenario === ruleset ? title : titled(scenario));
+
+function showTitle(scenario, { name, title }) {
+  refill(byId("title"), html("b", {}, battleName(scenario, name, title)), scenario !== name && title);
+}
+
 function showClock(scene, over) {
   const wait = scene.fire_round - scene.round;
   const fire = wait <= 0 ? "The fire is closing in" : `Fire in ${wait} round${wait > 1 ? "s" : ""}`;

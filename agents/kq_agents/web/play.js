@@ -47,19 +47,21 @@ function offer(id, choices) {
 
 function chooseScenario(scenario) {
   offer("team", scenario.teams.map((team) => [team, titled(team)]));
-  offer("roster", [["", "The battle's own"], ...scenario.rosters.map((name) => [name, titled(name)])]);
+  offer("roster", [["", "As dealt"], ...scenario.rosters.map((name) => [name, titled(name)])]);
   offer("bot", bots.filter((bot) => bot.rulesets.includes(scenario.ruleset)).map((bot) => [bot.name, titled(bot.name)]));
 }
 
 async function arrive() {
   [{ bots }, { scenarios }] = await Promise.all([call("GET", "bots"), call("GET", "scenarios")]);
+  const rank = ({ ruleset }) => scenarios.findIndex((each) => each.ruleset === ruleset);
+  scenarios = scenarios.toSorted((a, b) => rank(a) - rank(b));
   const tile = (scenario, index) =>
     html(
       "label",
       {},
       html("input", { type: "radio", name: "scenario", value: scenario.name, checked: index === 0, onchange: () => chooseScenario(scenario) }),
-      html("i", {}, scenario.title),
-      html("b", {}, titled(scenario.name)),
+      html("i", {}, scenario.name === scenario.ruleset ? "A game of its own" : scenario.title),
+      html("b", {}, battleName(scenario.name, scenario.ruleset, scenario.title)),
       html("small", {}, scenario.about),
     );
   refill(byId("scenarios"), byId("scenarios").firstChild, scenarios.map(tile));
@@ -79,7 +81,7 @@ async function sit(opening) {
   rules = await call("GET", `rulesets/${opening.view.ruleset}`);
   sessionStorage.setItem("match", opening.match);
   enter("table");
-  refill(byId("title"), html("b", {}, titled(opening.scenario)), rules.title);
+  showTitle(opening.scenario, rules);
   refill(byId("log"));
   board.show(opening.scene);
   await takeIn(opening);

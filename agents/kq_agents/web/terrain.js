@@ -3,6 +3,7 @@
 const CELL = 40;
 const SIDES = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
 
+const beyond = ([x, y, side]) => [x + SIDES[side][0], y + SIDES[side][1]];
 const corner = ([x, y]) => `translate(${x * CELL} ${y * CELL})`;
 const middle = ([x, y]) => [(x + 0.5) * CELL, (y + 0.5) * CELL];
 const boxes = (squares) => squares.map(([x, y]) => `M${x * CELL} ${y * CELL}h${CELL}v${CELL}h${-CELL}z`).join("");
@@ -48,6 +49,11 @@ function edgePaths({ walls = [], doors = [], hazards = [] }) {
   return [path("wall-shadow", [...walls, ...doors]), path("wall", [...walls, ...doors]), path("door", doors, 9), path("hazard-edge", hazards, 3)];
 }
 
+function legendEntry(words, drawing) {
+  const floor = svg("path", { class: "floor", d: boxes([[0, 0]]) });
+  return html("li", {}, svg("svg", { viewBox: `0 0 ${CELL} ${CELL}`, class: "board" }, floor, drawing), words);
+}
+
 class Terrain {
   constructor(map) {
     this.map = map;
@@ -57,7 +63,6 @@ class Terrain {
       for (let x = 0; x < map.width; x++) if (!rock.has(`${x},${y}`)) this.floor.push([x, y]);
     }
     const floor = new Set(this.floor.map(String));
-    const beyond = ([x, y, side]) => [x + SIDES[side][0], y + SIDES[side][1]];
     const rim = this.floor.flatMap((at) => Object.keys(SIDES).map((side) => [...at, side])).filter((edge) => !floor.has(String(beyond(edge))));
     this.walls = [...rim, ...(map.walls ?? [])];
     const ways = (edge) => [`${edge.slice(0, 2)}>${beyond(edge)}`, `${beyond(edge)}>${edge.slice(0, 2)}`];
@@ -80,8 +85,12 @@ class Terrain {
     ];
   }
 
-  edges() {
-    return edgePaths({ ...this.map, walls: this.walls });
+  // Those that border no square in sight are dimmer.
+  edges(sight) {
+    const lit = (edge) => !sight || [edge, beyond(edge)].some(([x, y]) => sight[y]?.[x] === "1");
+    const { doors = [], hazards = [] } = this.map;
+    const those = (test) => edgePaths({ walls: this.walls.filter(test), doors: doors.filter(test), hazards: hazards.filter(test) });
+    return [svg("g", { class: "unlit" }, those((edge) => !lit(edge))), those(lit)];
   }
 
   fog(sight) {
@@ -90,14 +99,12 @@ class Terrain {
 
   // Only what is on this map.
   legend(fogged) {
-    const entry = (words, drawing) =>
-      html("li", {}, svg("svg", { viewBox: `0 0 ${CELL} ${CELL}`, class: "board" }, svg("path", { class: "floor", d: boxes([[0, 0]]) }), drawing), words);
     const edge = (kind) => svg("g", { transform: `translate(0 ${CELL / 2})` }, edgePaths({ [kind]: [[0, 0, "north"]] }));
     return [
-      fogged && entry("Out of sight", svg("path", { class: "fog", d: boxes([[0, 0]]) })),
-      Object.entries(EDGE_NAMES).map(([kind, words]) => Boolean(this.map[kind]?.length) && entry(words, edge(kind))),
-      this.features.map(([name, , hazardous]) => entry(titled(name), floorTile(name, hazardous))),
-      this.marks.map((name) => entry(MARKS[name][0], markTile(name))),
+      fogged && legendEntry("Out of sight", svg("path", { class: "fog", d: boxes([[0, 0]]) })),
+      Object.entries(EDGE_NAMES).map(([kind, words]) => Boolean(this.map[kind]?.length) && legendEntry(words, edge(kind))),
+      this.features.map(([name, , hazardous]) => legendEntry(titled(name), floorTile(name, hazardous))),
+      this.marks.map((name) => legendEntry(MARKS[name][0], markTile(name))),
     ];
   }
 

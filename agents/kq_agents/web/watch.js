@@ -18,7 +18,7 @@ function showPanels() {
   const ended = position === last && replay.outcome != null;
   const known = (sheet, seat) => (eyes === "truth" || scene.fighters[seat].team === eyes ? sheet : {});
   const steps = Array.from({ length: Math.min(position, CHAPTERS) }, (_, back) => position - back);
-  showClock(scene, ended);
+  showClock(sceneAt(Math.max(0, position - 1)), ended); // the step whose traces are on the board
   showCards(scene, replay.players, replay.sheets.map(known));
   refill(byId("log"), steps.map((index) => chapter(sceneAt(index - 1), sceneAt(index))));
   refill(byId("progress"), `Step ${position} of ${last}`, ended && html("b", { class: replay.outcome }, verdictOf(replay.outcome)));
@@ -63,7 +63,7 @@ function watchAs(name) {
 const toggle = () => (run ? jump(position) : play());
 
 document.title = `KillQuest replay: ${replay.setup.scenario}`;
-refill(byId("title"), html("b", {}, titled(replay.setup.scenario)), replay.rules.title);
+showTitle(replay.setup.scenario, replay.rules);
 refill(
   byId("eyes"),
   ["truth", ...Object.keys(replay.players)].map((name) =>

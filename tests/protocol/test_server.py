@@ -1,0 +1,149 @@
+"""HTTP, against a server of our own on loopback."""
+
+import socket
+
+import httpx
+import pytest
+import schemathesis
+from hypothesis import given
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
+
+from kq_agents.protocol import Limits, Service
+from kq_agents.protocol.operations import OPERATIONS
+from kq_agents.server.app import listen
+from kq_agents.server.guards import Guard
+from kq_cli.main import main
+from kq_env.errors import KillQuestError
+from server import crowd
+from support.mangling import seeded
+from support.serving import serving
+from support.suite import scenario
+
+TOKEN = "a-long-enough-token"
+
+
+@pytest.fixture(scope="module")
+def web():
+    service = Service(scenarios={"snowballs": scenario("snowballs")}, limits=Limits(request_seconds=1))
+    with serving(service) as url, httpx.Client(base_url=url, trust_env=False, timeout=300) as client:
+        yield client
+
+
+def test_the_bots_the_schema_and_the_pages_are_served(web):
+    assert {"hunter", "random"} <= {bot["name"] for bot in web.get("/v1/bots").json()["bots"]}
+    assert {"Question", "Answer", "Replay", "KillQuestView"} <= web.get("/v1/schema").json()["$defs"].keys()
+    for page in ("/", "/docs"):
+        text = web.get(page).raise_for_status().text
+        assert "https://" not in text and "<script" in text
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "field"),
+    [
+        ("POST", "/v1/bots/huntr", b"{}", 404, "bot"),
+        ("POST", "/v1/bots/policy.onnx", b"{}", 404, "bot"),
+        ("POST", "/v1/bots/hunter", b"{", 422, ""),
+        ("POST", "/v1/bots/hunter", b'{"protocol": 2, "view": {}}', 422, "protocol"),
+        ("POST", "/v1/bots/hunter", b'{"view": {"ruleset": "vgq"}}', 422, "view.team"),
+        ("POST", "/v1/bots/hunter", b'{"view": {"ruleset": []}}', 422, "view.ruleset"),
+        ("POST", "/v1/matches", b'{"bot": "\\ud800"}', 422, ""),
+        ("POST", "/v1/matches", b"[" * 100_000, 422, ""),
+        ("POST", "/v1/matches", b" " * 1_000_001, 413, ""),
+        ("POST", "/v1/matches", iter([b" " * 600_000] * 2), 413, ""),
+        ("GET", "/v1/matches/nothing", None, 404, "match"),
+        ("GET", "/v2/bots", None, 404, ""),
+        ("PUT", "/v1/bots", None, 405, ""),
+    ],
+    ids=lambda value: str(value)[:24] if isinstance(value, str | bytes | int) else "",
+)
+def test_a_bad_request_gets_a_4xx_that_names_the_field(web, method, path, body, status, field):
+    response = web.request(method, path, content=body)
+    assert (response.status_code, response.json()["field"]) == (status, field)
+
+
+def test_a_body_that_never_comes_is_given_up_on(web):
+    with socket.create_connection((web.base_url.host, web.base_url.port), timeout=30) as connection:
+        connection.sendall(b"POST /v1/matches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        assert connection.recv(100).startswith(b"HTTP/1.1 408")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:1"}, 200),
+        ({"Host": "[::1]:1"}, 200),
+        ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
+        ({"Host": "rebound.example"}, 403),
+        ({"Host": "localhost.rebound.example"}, 403),
+        ({"Host": "192.0.2.1"}, 403),
+        ({"Host": "["}, 403),
+        ({"Origin": "https://elsewhere.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_host_and_origin_are_checked(web, headers, status):
+    assert [web.get(path, headers=headers).status_code for path in ("/", "/v1/rulesets/vgq")] == [status] * 2
+
+
+def test_a_token_guards_every_operation_and_other_names_and_origins_must_be_listed():
+    guard = Guard(token=TOKEN, names=["Games.example"], origins=["http://localhost:5173/"])
+    with serving(Service(), guard) as url, httpx.Client(base_url=url, trust_env=False) as client:
+        for operation in OPERATIONS.values():
+            for headers in ({}, {"Authorization": f"Bearer {TOKEN[:-1]}"}, {"Authorization": b"Bearer \xe9"}):
+                assert client.request(operation.method, operation.path, headers=headers).status_code == 401
+        headers = {"Authorization": f"Bearer {TOKEN}", "Host": "games.example", "Origin": "http://localhost:5173"}
+        response = client.get("/v1/rulesets/vgq", headers=headers).raise_for_status()
+        assert response.headers["Access-Control-Allow-Origin"] == "http://localhost:5173"
+        asking = {
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization,content-type",
+        }
+        assert client.options("/v1/matches", headers=headers | asking).status_code == 200
+        assert client.get("/v1/rulesets/vgq", headers=headers | {"Host": "other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "options", [{"host": "0.0.0.0"}, {"host": ""}, {"host": "::"}, {"names": ["games.example"]}, {"token": "short"}]
+)
+def test_nothing_but_loopback_is_served_without_a_good_token(options):
+    with pytest.raises(KillQuestError, match="token"):
+        Guard(**options)
+
+
+def test_the_command_refuses_before_it_listens(monkeypatch, capsys):
+    monkeypatch.delenv("KQ_TOKEN", raising=False)
+    with listen("127.0.0.1", 0) as taken, pytest.raises(SystemExit, match="2"):
+        main(["serve", "--port", str(taken.getsockname()[1])])
+    monkeypatch.setattr("kq_agents.server.app.listen", lambda *_: pytest.fail("it listened"))
+    with pytest.raises(SystemExit, match="2"):
+        main(["serve", "--host", "0.0.0.0"])
+    busy, exposed = capsys.readouterr().err.splitlines()
+    assert "cannot listen" in busy and "KQ_TOKEN" in exposed
+
+
+def test_matches_played_at_once_do_not_affect_each_other():
+    """A short version of benchmarks/server.py."""
+    with serving(Service(scenarios={"snowballs": scenario("snowballs")}, seed=3)) as url:
+        report = crowd(url, scenario("snowballs"), "hunter", seed=3, clients=4, matches=8)
+    assert (report["finished"], report["differing"]) == (8, 0)
+
+
+@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_generated_requests_get_documented_answers(web, name, mode):
+    schema = schemathesis.openapi.from_dict(web.get("/openapi.json").json())
+    operation = schema[OPERATIONS[name].path][OPERATIONS[name].method]
+    known = {"bot": "hunter", "match": web.post("/v1/matches", json={}).json()["match"]}
+    subjects = {key: known[key] for key in OPERATIONS[name].subjects} if OPERATIONS[name].request else {}
+    if mode == schemathesis.GenerationMode.NEGATIVE and not OPERATIONS[name].request:
+        mode = schemathesis.GenerationMode.POSITIVE
+
+    @seeded(25 if OPERATIONS[name].request else 5)
+    @given(operation.as_strategy(mode, **({"path_parameters": subjects} if subjects else {})))
+    def send(case):
+        checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+        case.call_and_validate(base_url=str(web.base_url), checks=checks, timeout=300)
+
+    send()
