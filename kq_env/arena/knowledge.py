@@ -188,13 +188,18 @@ def tell_at(game: Game, kind: int, square: int, a: int, b: int) -> None:
 
 
 @rule
-def _notices_change(game: Game, team: int, square: int) -> bool:
+def _takes_in(game: Game, team: int, square: int) -> bool:
+    """Show a team what it can see of a changed square, and return whether that is all of it."""
     if team_sees(game, team, square):
+        learn_square(game, team, square)
         return True
-    if marked(game.world, square, CLOUD):  # nobody sees into a cloud, but its face shows from outside
+    if marked(game.world, square, CLOUD):  # its face shows from outside, but not what lies in it
         for side in range(4):
             if not blocked(game.views[team], square, side) and team_sees(game, team, beside(square, side)):
-                return True
+                contents = game.views[team].squares[square].contents
+                learn_square(game, team, square)
+                game.views[team].squares[square].contents = contents
+                return game.world.squares[square].contents == contents
     return False
 
 
@@ -207,8 +212,7 @@ def survey(game: Game) -> None:
     while index < game.news_count:
         news = game.news[index]
         for team in range(world.teams):
-            if has_bit(news.unaware, team) and _notices_change(game, team, news.square):
-                learn_square(game, team, news.square)
+            if has_bit(news.unaware, team) and _takes_in(game, team, news.square):
                 news.unaware &= ~(1 << team)
         if news.unaware:
             index += 1

@@ -42,19 +42,28 @@ def play_combat(game: Battle) -> None:
     acting = 0
     for me in range(seats(world)):
         fighter = world.fighters[me]
-        if fighter.status == ALIVE and not is_helpless(fighter):
+        if _can_act(fighter):
             fighter.initiative = initiative(world, fighter)
             fighter.stance = _stance(VERB[fighter.action])
             fighter.acted = fighter.stance != state.UPRIGHT or fighter.action == WAIT
             acting |= (fighter.action != WAIT) << me
             if fighter.stance != state.UPRIGHT:
                 tell(game, events.DEFENDED, me, fighter.stance, 0, 0, 0)
+            elif actions.THROW <= VERB[fighter.action] <= actions.LAUNCH:
+                grenades.fix_goal(game, me, VERB[fighter.action])
     for turn in range(order_by_initiative(game, acting)):
         me = game.order[turn]
         fighter = world.fighters[me]
-        if fighter.status == ALIVE and not is_helpless(fighter):
-            fighter.acted = True
+        if _can_act(fighter):
+            fighter.acted, lit = True, fighter.lit
             _act(game, me, VERB[fighter.action])
+            game.stirred = game.stirred or fighter.lit != lit
+
+
+@rule
+def _can_act(fighter: Gladiator) -> bool:
+    """WIN-6: it is the handler who teleports a winner out, so the helpless can leave too."""
+    return fighter.status == ALIVE and (not is_helpless(fighter) or fighter.action == actions.TELEPORT_OUT)
 
 
 @rule
@@ -161,15 +170,14 @@ def _attack_as_best(game: Battle, me: int) -> None:
 
 @rule
 def _use_explosive(game: Battle, me: int, verb: int) -> None:
-    mark = game.world.fighters[me].action - verb
     if verb == actions.SMOTHER:
         grenades.smother(game, me)
     elif verb == actions.THROW_BACK:
-        grenades.throw_back(game, me, mark)
+        grenades.throw_back(game, me)
     elif verb != actions.LAUNCH:
-        grenades.throw(game, me, items.EXPLOSIVE + (verb - actions.THROW) // actions.MARKS, mark)
+        grenades.throw(game, me, items.EXPLOSIVE + (verb - actions.THROW) // actions.MARKS)
     elif handling.ready_in_haste(game, me):
-        grenades.launch(game, me, mark)
+        grenades.launch(game, me)
 
 
 @rule
@@ -208,7 +216,6 @@ def _handle(game: Battle, me: int, verb: int) -> None:
         tell(game, events.MASKED, me, fighter.masked, 0, 0, 0)
     elif verb == actions.TAKE:
         handling.take(game, me, fighter.action - verb + 1)
-    game.stirred = game.stirred or game.gloomy  # a light may have changed hands
 
 
 @rule

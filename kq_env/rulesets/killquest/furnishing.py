@@ -1,11 +1,12 @@
 """MAP-19: set out the Kill Zone's features, and bring the teams in."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kq_env.arena.arrival import arrive
 from kq_env.arena.board import edge, is_inner, marked, put_edge, random_square, shade_around
 from kq_env.arena.dice import below, die
-from kq_env.arena.grid import DARK, DOOR, HAZARDOUS, INSIDE, OPEN, WALL, square_at, x_of, y_of
+from kq_env.arena.grid import DARK, DOOR, HAZARDOUS, INSIDE, OPEN, WALL, beside, square_at, x_of, y_of
 from kq_env.arena.knowledge import change_cloud, change_edge, publish
 from kq_env.arena.state import NOBODY
 from kq_env.native import rule, table
@@ -45,6 +46,22 @@ FEATURES = table(FEATURE_ROWS)
 EXITS, ILLUSION_WALLS, FIRE_WALLS, DARK_AREAS, TREASURES = range(5)
 GROUPED_ON = 4
 TRIES = 200  # to find room for one feature
+
+
+def crowded_squares(setup: Terms) -> Iterator[str]:
+    """A square has one floor, so a drawing that asks for two is at fault."""
+    floors = {row.letter: row.meaning for row in FEATURE_ROWS if row.floor}
+    drawn: dict[int, list[str]] = {}
+    for symbol in (setup.symbols[index] for index in range(setup.symbol_count)):
+        if symbol.letter in floors:
+            drawn.setdefault(symbol.square, []).append(floors[symbol.letter])
+    for square, things in drawn.items():
+        doors = [side for side in range(4) if setup.plan[square].edges >> side & DOOR == DOOR]
+        if not all(setup.plan[beside(square, side)].marks & INSIDE for side in doors):
+            things.append(FEATURE_ROWS[EXITS].meaning)
+        if len(things) > 1:
+            where = f"row {y_of(square) + 1}, column {x_of(square) + 1}"
+            yield f"map: the square in {where} has room for only one of: {', '.join(things)}"
 
 
 @rule

@@ -52,6 +52,14 @@ def aim_point(view: Zone, me: int, mark: int, reach: int, must_see: bool) -> int
 
 
 @rule
+def fix_goal(game: Battle, me: int, verb: int) -> None:
+    """GREN-2: the target is a square, settled at the reveal. It does not follow an enemy who dives."""
+    fighter, launched = game.world.fighters[me], verb == actions.LAUNCH
+    reach = launching_range(fighter) if launched else throwing_range(fighter)
+    game.goals[me] = aim_point(game.views[fighter.team], me, fighter.action - verb, reach, launched)
+
+
+@rule
 def _along_the_line(start: int, end: int, here: int) -> int:
     """The side by which a straight line leaves a square on it."""
     dx, dy = x_of(end) - x_of(start), y_of(end) - y_of(start)
@@ -84,13 +92,12 @@ def fly(game: Battle, me: int, kind: int, goal: int, attack: int) -> int:
 
 
 @rule
-def _hurl(game: Battle, me: int, kind: int, mark: int, due: int) -> None:
+def _hurl(game: Battle, me: int, kind: int, due: int) -> None:
     """GREN-1, CORE-11: a fumbled grenade drops live at the thrower's feet."""
     fighter = game.world.fighters[me]
     square = fighter.square + 0
     if not fumbles(game, me, 2):
-        goal = aim_point(game.views[fighter.team], me, mark, throwing_range(fighter), False)
-        square = fly(game, me, kind, goal, fighter.dex + fighter.weapon_levels[items.EXPLOSIVE])
+        square = fly(game, me, kind, game.goals[me], fighter.dex + fighter.weapon_levels[items.EXPLOSIVE])
     tell_at(game, events.LANDED, square, kind, 0)
     if kind == items.EXPLOSIVE:
         _add_live(game, square, due)
@@ -111,26 +118,25 @@ def _go_off(game: Battle, kind: int, square: int) -> None:
 
 
 @rule
-def throw(game: Battle, me: int, kind: int, mark: int) -> None:
+def throw(game: Battle, me: int, kind: int) -> None:
     """GREN-6: an explosive bursts as the next round ends; the others work on landing."""
     fighter = game.world.fighters[me]
     remove_item(fighter.kit, find(fighter.kit, kind))
     take_stock(fighter)
-    _hurl(game, me, kind, mark, game.world.round + 1)
+    _hurl(game, me, kind, game.world.round + 1)
 
 
 @rule
-def launch(game: Battle, me: int, mark: int) -> None:
+def launch(game: Battle, me: int) -> None:
     """GREN-13, GREN-14: a rocket or a launched grenade cannot be fumbled, and goes off on impact."""
     fighter = game.world.fighters[me]
     weapon, attack = fighter.kit.items[fighter.main], fighter.aim
-    goal = aim_point(game.views[fighter.team], me, mark, launching_range(fighter), True)
     kind = items.LAW if weapon.kind == items.LAW else weapon.model
     weapon.model = items.NOTHING
     if kind == items.LAW:
         remove_item(fighter.kit, fighter.main)
     take_stock(fighter)
-    _go_off(game, kind, fly(game, me, kind, goal, attack))
+    _go_off(game, kind, fly(game, me, kind, game.goals[me], attack))
 
 
 @rule
@@ -177,7 +183,7 @@ def smother(game: Battle, me: int) -> None:
 
 
 @rule
-def throw_back(game: Battle, me: int, mark: int) -> None:
+def throw_back(game: Battle, me: int) -> None:
     """GREN-8: fail either roll and it bursts at once. The fuse keeps running."""
     fighter = game.world.fighters[me]
     index = live_at(game.world, fighter.square)
@@ -186,7 +192,7 @@ def throw_back(game: Battle, me: int, mark: int) -> None:
     due = game.world.grenades[index].due
     _remove_live(game, index)
     if attempt(game, me, events.GRAB, fighter.dex, GRAB_NEED) and is_lucky(game, me, 3):
-        _hurl(game, me, items.EXPLOSIVE, mark, due)
+        _hurl(game, me, items.EXPLOSIVE, due)
     else:
         explode(game, items.EXPLOSIVE, fighter.square)
 

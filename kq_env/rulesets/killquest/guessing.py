@@ -38,5 +38,9 @@ def guess(game: Battle, enemy: Gladiator, stand_in: Gladiator, dice: Dice) -> No
         _give(known, items.SHIELD, HAND, ITEMS[items.SHIELD].holds, items.PLAIN)
     if enemy.lit:
         _give(known, items.HELMET, WORN, 0, items.PLAIN)
+    if enemy.masked:
+        _give(known, items.GAS_MASK, WORN, 0, items.PLAIN)
+    if enemy.laden:
+        _give(known, items.TREASURE, HAND, 0, items.PLAIN)
     take_stock(known)
     copy_record(enemy, known)

@@ -162,7 +162,7 @@ def take(game: Battle, me: int, kind: int) -> None:
         clear_floor(game, fighter.square)
         lay_down_new(game, kind, fighter.square)
     found = _best_loot(game, me, kind)
-    if found != NONE:
+    if found != NONE and (kind == items.KEY or fighter.underfoot >> kind & 1):  # not what fell since the reveal
         _pick_up(game, me, found)
     elif fighter.unpackable >> kind & 1:
         _unpack(game, me, kind)

@@ -20,6 +20,7 @@ def tread(game: Battle, me: int, stopping: bool) -> bool:
     fighter = game.world.fighters[me]
     floor = game.world.squares[fighter.square].floor
     known = knows_floor(game, fighter.team, fighter.square)
+    look(game)  # what follows is known only to those who see this square
     if floor == TRAP or floor == TRIPWIRE:
         if not known:  # MAP-9: a known trap is stepped over
             clear_floor(game, fighter.square)
@@ -32,27 +33,20 @@ def tread(game: Battle, me: int, stopping: bool) -> bool:
             _fall_into_pit(game, me)
             return False
     elif floor == SLIME:
-        _come_to_grief(game, me)
+        give_away(game, me)
         mire(game, me)
         return False
     elif floor == WHIRLPOOL and (stopping or not known or not attempt(game, me, events.SKIRT, fighter.dex, SKIRT_NEED)):
-        _come_to_grief(game, me)
+        give_away(game, me)
         whirl(game, me)
         return False
     return fighter.hp > 0
 
 
 @rule
-def _come_to_grief(game: Battle, me: int) -> None:
-    look(game)
-    give_away(game, me)
-
-
-@rule
 def spring_trap(game: Battle, me: int) -> None:
     """MAP-9: d6 x d6, less armour."""
     dice, armoured = die(game.dice, 6), game.world.fighters[me].armoured
-    look(game)
     wounds.hurt(game, me, dice * wounds.through_armour(game, armoured, die(game.dice, 6)), events.BOOBY_TRAP)
 
 
@@ -60,7 +54,7 @@ def spring_trap(game: Battle, me: int) -> None:
 def _step_on_tacks(game: Battle, me: int) -> None:
     """MAP-18: d6 damage, and a square off both rates until as much is healed."""
     fighter, damage = game.world.fighters[me], die(game.dice, 6)
-    _come_to_grief(game, me)
+    give_away(game, me)
     fighter.limp = max(fighter.limp, damage)
     set_pace(fighter)
     wounds.hurt(game, me, damage, events.TACKS)
@@ -76,7 +70,7 @@ def leap(game: Battle, me: int) -> int:
 def _fall_into_pit(game: Battle, me: int) -> None:
     """MAP-14."""
     fighter = game.world.fighters[me]
-    _come_to_grief(game, me)
+    give_away(game, me)
     land(game, me, roll(game.dice, fighter.siz // 2, 6))
     fighter.height, game.stirred = -WALL_HEIGHT, True
 

@@ -39,6 +39,7 @@ def offer(view: Zone, me: int) -> None:
         _offer_handling(view, me)
         _offer_demolition(view, me)
         _offer_jobs(view, me)
+    allow(view.choices[me], actions.TELEPORT_OUT * ((view.victor != NOBODY) & (view.step == state.COMBAT_STEP)))
 
 
 @rule
@@ -240,8 +241,7 @@ def _takeable(fighter: Gladiator, kinds: int) -> int:
     """CARRY-7: treasure needs STR 10. GEAR-3: one shield each, and one of anything worn."""
     if kinds == 0 or fighter.height > 0 or not handling.has_room_to_take(fighter):
         return 0
-    single = 1 << items.SHIELD | 1 << items.ARMOUR | 1 << items.GAS_MASK | 1 << items.HELMET | 1 << items.TREASURE
-    refused = fighter.carried & single
+    refused = fighter.carried & items.ONE_EACH_BITS
     refused |= (fighter.strength < ITEMS[items.TREASURE].strength) << items.TREASURE
     refused |= (room_for_rounds(fighter) <= 0) << items.ROUNDS
     return kinds & ~refused
@@ -276,7 +276,6 @@ def _offer_demolition(view: Zone, me: int) -> None:
 def _offer_jobs(view: Zone, me: int) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
     allow(choices, actions.EXIT * can_exit(view, me))
-    allow(choices, actions.TELEPORT_OUT * (view.victor != NOBODY))
     if not has_whole_round(fighter):
         return
     allow(choices, actions.TREAT_SELF * jobs.can_treat(fighter, fighter))

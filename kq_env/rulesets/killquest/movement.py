@@ -15,7 +15,7 @@ from kq_env.rulesets.killquest.actions import VERB
 from kq_env.rulesets.killquest.handling import drop_held
 from kq_env.rulesets.killquest.hazards import tread
 from kq_env.rulesets.killquest.illusions import come_through
-from kq_env.rulesets.killquest.slime import ESCAPE_NEED
+from kq_env.rulesets.killquest.slime import ESCAPE_NEED, suffocate
 from kq_env.rulesets.killquest.state import BARE, SLIME, WHIRLPOOL, Battle
 from kq_env.rulesets.killquest.stats import attempt
 from kq_env.rulesets.killquest.wounds import hurt
@@ -166,6 +166,7 @@ def _struggle(game: Battle, me: int) -> None:
         stride(game, me, side, True)
         look(game)
         _tell_arrival(game, me)
+    suffocate(game, me)
 
 
 @rule

@@ -3,10 +3,8 @@
 from kq_env.arena.state import ALIVE
 from kq_env.rulesets.killquest import carrying, items, prices
 from kq_env.rulesets.killquest.files import LOWEST_STAT, NEW_STAT_CAP, WEAPON_SKILLS, FighterEntry, Gear, Roster
-from kq_env.rulesets.killquest.state import HAND, MAX_ITEMS, NONE, SKILL_NAMES, STAT_NAMES, Gladiator, Item
+from kq_env.rulesets.killquest.state import HAND, MAX_ITEMS, MAX_PRICE, NONE, SKILL_NAMES, STAT_NAMES, Gladiator, Item
 from kq_env.rulesets.killquest.stats import derive
-
-ONE_EACH = (items.SHIELD, items.ARMOUR, items.GAS_MASK, items.HELMET)
 
 
 def skill_slots(iq: int) -> int:
@@ -17,7 +15,7 @@ def skill_slots(iq: int) -> int:
 def enlist(entry: FighterEntry) -> tuple[Gladiator, list[str]]:
     """The fighter, and whatever of its gear there was no room for."""
     fighter = Gladiator()
-    fighter.status, fighter.price = ALIVE, prices.fighter_price(entry)
+    fighter.status, fighter.price = ALIVE, min(prices.fighter_price(entry), MAX_PRICE)
     fighter.strength, fighter.dex, fighter.con, fighter.siz, fighter.iq, fighter.luck = map(entry.stat, STAT_NAMES)
     for name, levels in entry.skills.items():
         if name in SKILL_NAMES:
@@ -95,9 +93,9 @@ def fighter_faults(entry: FighterEntry) -> list[str]:
         if needs > entry.stat("str") and not entry.veteran:
             faults.append(f"the {gear.item} is too heavy: it needs STR {needs}, not {entry.stat('str')}")
     faults += [
-        f"only one {items.NAMES[kind]} can be carried"
-        for kind in ONE_EACH
-        if sum(gear.count for gear in entry.gear if gear.kind == kind) > 1
+        f"only one {name} can be carried"
+        for kind, name in enumerate(items.NAMES)
+        if items.ONE_EACH_BITS >> kind & 1 and sum(gear.count for gear in entry.gear if gear.kind == kind) > 1
     ]
     if left_over := enlist(entry)[1]:
         faults.append(f"too much to carry: no room for {', '.join(left_over)}")

@@ -85,7 +85,8 @@ class Shopper:
 
     def buy(self, *wanted: Gear) -> bool:
         price = sum(prices.gear_price(gear, self.stat("siz")) for gear in wanted)
-        if price > self.cents:
+        owned = sum({1 << gear.kind for gear in self.gear}) & items.ONE_EACH_BITS
+        if price > self.cents or any(owned >> gear.kind & 1 for gear in wanted):
             return False
         had, self.gear = self.gear, [*self.gear, *wanted]
         if len(self.gear) > 2 and enlist(self.entry("?"))[1]:

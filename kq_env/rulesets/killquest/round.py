@@ -10,7 +10,6 @@ from kq_env.rulesets.killquest.grenades import burst_grenades, report_grenades
 from kq_env.rulesets.killquest.loot import look_underfoot
 from kq_env.rulesets.killquest.movement import play_moves
 from kq_env.rulesets.killquest.perception import take_notice
-from kq_env.rulesets.killquest.slime import suffocate
 from kq_env.rulesets.killquest.state import Battle, Gladiator
 
 
@@ -34,8 +33,6 @@ def close_round(game: Battle) -> None:
     for me in range(seats(world)):
         if world.fighters[me].status == ALIVE:
             check_perch(game, me)
-        if world.fighters[me].status == ALIVE:
-            suffocate(game, me)
         _catch_breath(world.fighters[me])
     look_underfoot(game)
     report_grenades(game)

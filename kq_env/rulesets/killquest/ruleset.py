@@ -96,10 +96,11 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         for index, row in enumerate(FEATURE_ROWS):
             setup.features[index] = scenario.features.get(row.key, 0)
         wanted, room = sum(scenario.features.values()), setup.width * setup.height // 2
+        faults = list(furnishing.crowded_squares(setup))
         if wanted > room:
-            raise KillQuestError(
-                f"features: {wanted} in all, but a {setup.width} x {setup.height} map has room for {room}"
-            )
+            faults.append(f"features: {wanted} in all, but a {setup.width} x {setup.height} map has room for {room}")
+        if faults:
+            raise KillQuestError("\n".join(faults))
 
     def caption(self, fighter: state.Gladiator) -> str:
         weapon = items.NAMES[fighter.weapon] if fighter.weapon else "unarmed"

@@ -28,7 +28,7 @@ def mire(game: Battle, me: int) -> None:
 
 @rule
 def suffocate(game: Battle, me: int) -> None:
-    """MAP-16: the end of the tenth round inside kills."""
+    """MAP-16: a round has passed since it was caught, or last struggled. The tenth kills."""
     fighter = game.world.fighters[me]
     if fighter.slimed == FATAL_ROUND:
         kill(game, me)

@@ -76,6 +76,7 @@ MAX_GRENADES = 2 * MAX_FIGHTERS  # one each a round, and a fuse lasts two
 MAX_SCARS = 6 * AREA
 ALL_KINDS = (1 << len(items.KINDS)) - 1
 MAX_AMOUNT = 2000
+MAX_PRICE = 2**31 - 1  # cents; only far more than can be carried costs as much
 
 
 class Item(Record):
@@ -150,7 +151,7 @@ class Gladiator(Fighter):
     wounds: int = span(0, MAX_HP)  # not yet treated
     limp: int = span(0, 6)  # HP to heal before tacks stop slowing it
     noticed: int = span(0, EVERYONE)  # a bit for each enemy made out in the dark
-    price: int = span(0, 2**31 - 1)  # cents, on entry
+    price: int = span(0, MAX_PRICE)  # cents, on entry
     weapon_levels: Ints = span(0, MAX_LEVEL, items.EXPLOSIVE + 1)  # by kind; all hand grenades are EXPLOSIVE
     kit: Kit = one(Kit)
 
@@ -200,6 +201,7 @@ class Battle(Game):
     views: Sequence[Zone] = many(Zone, MAX_TEAMS)
     salvage_rounds: int = span(0, MAX_ROUNDS)
     cash: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # dollars from treasure
+    goals: Ints = span(0, SQUARES - 1, MAX_FIGHTERS)  # the square that each fighter's throw or launch is declared at
     gloomy: bool = flag()  # some square started dark
     loot_count: int = span(0, MAX_LOOT)
     secret_count: int = span(0, AREA)

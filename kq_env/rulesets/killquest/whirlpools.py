@@ -9,7 +9,7 @@ from kq_env.rulesets.killquest import carrying, events, items, wounds
 from kq_env.rulesets.killquest.handling import acquire, has_room_to_take
 from kq_env.rulesets.killquest.items import ITEMS
 from kq_env.rulesets.killquest.shooting import bullet_damage
-from kq_env.rulesets.killquest.state import MAX_ITEMS, NONE, Battle, Item, Kit
+from kq_env.rulesets.killquest.state import MAX_ITEMS, NONE, Battle, Gladiator, Item, Kit
 from kq_env.rulesets.killquest.stats import attempt
 
 SWEPT, BATTERED, MELTED, HEALED, RESTORED, WARPED = range(1, 7)
@@ -67,6 +67,7 @@ def _melt(game: Battle, me: int) -> None:
         if ITEMS[item.kind].metal:
             carrying.remove_item(kit, index)
     carrying.take_stock(fighter)
+    game.stirred = True  # its light may have gone
     if total > 0:
         wounds.hurt(game, me, min(total // 2, 32767), events.COOK_OFF)
 
@@ -101,6 +102,12 @@ def _exists(game: Battle, serial: int) -> bool:
 
 
 @rule
+def _is_wanted(fighter: Gladiator, item: Item) -> bool:
+    replaced = (fighter.carried & items.ONE_EACH_BITS) >> item.kind & 1 != 0
+    return has_room_to_take(fighter) and not replaced and (item.kind != items.ROUNDS or item.amount > 0)
+
+
+@rule
 def _restore(game: Battle, me: int) -> None:
     """Once a battle, refill what the fighter still has of its starting kit, and return what no longer exists."""
     fighter, start, item = game.world.fighters[me], game.starting_kits[me], scratch(Item)
@@ -116,8 +123,6 @@ def _restore(game: Battle, me: int) -> None:
         if index != NONE:
             kept = fighter.kit.items[index]
             kept.amount, kept.ammo, kept.model = max(kept.amount, item.amount), item.ammo, item.model
-        elif (
-            has_room_to_take(fighter) and not _exists(game, item.serial) and (item.kind != items.ROUNDS or item.amount)
-        ):
+        elif _is_wanted(fighter, item) and not _exists(game, item.serial):
             acquire(game, me, item)
         carrying.take_stock(fighter)
