@@ -74,7 +74,7 @@ def hits(game: Brawl, me: int, other: int, weapon: int, modifier: int, sure: boo
         return True
     face, bonus = die(game.dice, 20), hit_bonus(game.world.fighters[me], weapon) + modifier
     needed = defence(game.world.fighters[other])
-    tell_of(game, ROLLED, me, other, face, bonus, needed, int(face + bonus >= needed))
+    tell_of(game, ROLLED, me, other, face, bonus, needed, face + bonus >= needed)
     return face + bonus >= needed
 
 

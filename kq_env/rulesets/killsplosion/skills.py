@@ -86,7 +86,7 @@ def outguesses(game: Brawl, me: int, other: int, deed: int) -> bool:
     if deed != GUESS_SPENDS and deed != GUESS_SAVES:
         return False
     right = bool(game.world.fighters[other].spent) == (deed == GUESS_SPENDS)
-    tell_of(game, GUESSED, me, other, int(right), 0, 0, 0)
+    tell_of(game, GUESSED, me, other, right, 0, 0, 0)
     if right:
         _refill(game, me, CUNNING)
     return right

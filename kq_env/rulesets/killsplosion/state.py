@@ -29,6 +29,8 @@ ANY_RARE = len(GUN_NAMES) + 1  # in `BrawlSetup.guns`
 
 
 class Killer(Fighter):
+    """KS-H12: an enemy sees the public fields."""
+
     hp: Ints = span(0, MAX_HP, LOCATIONS, public=True)
     full_hp: Ints = span(0, MAX_HP, LOCATIONS, public=True)
     kevlar: int = span(0, KEVLAR, public=True)

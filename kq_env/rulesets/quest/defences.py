@@ -67,14 +67,14 @@ def defence_against(defender: Warrior, attacker: Warrior, defence: int) -> int:
 def beats_evasion(game: Melee, me: int, other: int, total: int) -> bool:
     """QST-6, QST-H2: an attack hits if it meets ARMOR."""
     needed = armor_against(game.world.fighters[other], game.world.fighters[me])
-    tell_of(game, EVADED, me, other, needed, int(total >= needed), 0, 0)
+    tell_of(game, EVADED, me, other, needed, total >= needed, 0, 0)
     return total >= needed
 
 
 @rule
 def _beats_agility(game: Melee, kind: int, me: int, other: int, total: int) -> bool:
     roll, agility = die(game.dice, 20), game.world.fighters[other].agility
-    tell_of(game, kind, me, other, roll, agility, int(total > roll + agility), 0)
+    tell_of(game, kind, me, other, roll, agility, total > roll + agility, 0)
     return total > roll + agility
 
 

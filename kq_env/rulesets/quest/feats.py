@@ -24,7 +24,7 @@ def roll_initiative(game: Melee, warrior: Warrior) -> None:
 def _passes(game: Melee, me: int, feat: int) -> bool:
     """QST-3: an unopposed check must meet the Difficulty. Both of ours use Agility."""
     total, difficulty = die(game.dice, 20) + game.world.fighters[me].agility, FEATS[feat].difficulty
-    tell(game, TRIED, me, feat, total, difficulty, int(total >= difficulty))
+    tell(game, TRIED, me, feat, total, difficulty, total >= difficulty)
     return total >= difficulty
 
 

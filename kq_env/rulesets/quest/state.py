@@ -20,6 +20,8 @@ THIS_ROUND, NEXT_ROUND = 1, 2  # bits of `stunned` and `prone`
 
 
 class Warrior(Fighter):
+    """QST-H12: an enemy sees the public fields."""
+
     kind: int = span(0, len(KIND_ROWS) - 1, public=True, names=[kind.name for kind in KIND_ROWS])
     health: int = span(0, MAX_HEALTH, public=True)
     strength: int = span(0, MAX_BONUS, public=True)
