@@ -1,6 +1,6 @@
 """The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
 
-from kq_env.native.kernels import Kernel, cache_folder, digest, hook, rule
+from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule
 from kq_env.native.memory import copy_public, copy_record, copy_run, count_bits, fill, lowest_bit, scratch, wipe
 from kq_env.native.records import Ints, Record, flag, many, one, span, table
 
@@ -9,6 +9,7 @@ __all__ = [
     "Kernel",
     "Record",
     "cache_folder",
+    "cache_key",
     "copy_public",
     "copy_record",
     "copy_run",

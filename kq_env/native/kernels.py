@@ -4,6 +4,7 @@ import functools
 import hashlib
 import inspect
 import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
@@ -16,6 +17,7 @@ from kq_env.native.records import Record, record_class
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
+_STARTED = time.time()
 RULES: list[Function] = []
 HOOKS: dict[str, Function] = {}
 _HOOKS_BY_RECORD: dict[type[Record], Mapping[Function, Function]] = {}
@@ -66,10 +68,22 @@ def home(thing: Any) -> Path:
 def digest(sources: Sequence[Path], *more: object) -> str:
     """A short hash of the Python files at `sources`, and of anything else that a cached result depends on."""
     hashed = hashlib.sha256(repr(more).encode())
-    for source in sources:
-        for file in sorted(source.glob("*.py")) if source.is_dir() else [source]:
-            hashed.update(file.read_bytes())
+    for file in _files(sources):
+        hashed.update(file.read_bytes())
     return hashed.hexdigest()[:16]
+
+
+def cache_key(sources: Sequence[Path], *more: object) -> str:
+    """A `digest` for what the code in memory makes. If a file has changed since start-up, that code may be older
+    than the file, so the key is this process's alone.
+    """
+    key = digest(sources, *more)
+    edited = any(_STARTED < file.stat().st_mtime <= time.time() for file in _files(sources))
+    return digest([], key, _STARTED) if edited else key
+
+
+def _files(sources: Sequence[Path]) -> list[Path]:
+    return [file for source in sources for file in (sorted(source.glob("*.py")) if source.is_dir() else [source])]
 
 
 def cache_folder() -> Path:

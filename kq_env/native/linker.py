@@ -23,7 +23,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from kq_env.native import primitives
-from kq_env.native.kernels import RULES, Function, Program, cache_folder, digest, home
+from kq_env.native.kernels import RULES, Function, Program, cache_folder, cache_key, home
 
 log = logging.getLogger("killquest")
 BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
@@ -131,7 +131,9 @@ def build(function: Function, program: Program, args: Sequence[Any]) -> Any:
     """The compiled form of a kernel: from this process, from the disk cache, or made now."""
     with global_compiler_lock:
         if (function, program.name) not in _kernels:
-            key = digest([Path(__file__).parent, *program.sources, home(function)], numba.__version__, BOUNDS_CHECKED)
+            key = cache_key(
+                [Path(__file__).parent, *program.sources, home(function)], numba.__version__, BOUNDS_CHECKED
+            )
             twin = FunctionType(function.__code__, function.__globals__)
             twin.__qualname__ = f"{function.__name__}_{key}"  # machine-code symbols are shared by the whole process
             usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(cache_folder() / program.name / key)

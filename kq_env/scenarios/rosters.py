@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.errors import KillQuestError
-from kq_env.native import cache_folder, copy_record, digest
+from kq_env.native import cache_folder, cache_key, copy_record
 from kq_env.rulesets import get_ruleset
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Roster, ScenarioFile
@@ -55,7 +55,7 @@ def pool_of(ruleset: AnyRuleset, rosters: Sequence[Roster], seats: int) -> NDArr
 def random_pool(ruleset: AnyRuleset, scenario: ScenarioFile, size: int) -> NDArray[np.void]:
     """The pool of a scenario's random teams. It is kept on disk, as outfitting them takes seconds."""
     terms = scenario.model_dump_json(exclude={"about", "rounds", "fire", "fire_round", "map", "teams"})
-    key = digest([*ruleset.sources, Path(__file__)], terms, size)
+    key = cache_key([*ruleset.sources, Path(__file__)], terms, size)
     path = cache_folder() / ruleset.name / f"rosters-{key}"
     with contextlib.suppress(OSError):
         return np.fromfile(path, ruleset.fighter.dtype)

@@ -27,7 +27,7 @@ print(json.dumps([sorted(imported), sorted({ruleset for _, ruleset in linker._ke
 """
 
 TINY_PROGRAM = """
-import pathlib, types
+import pathlib, sys, time, types
 import numpy as np
 from kq_env.native import Kernel, Record, span
 from tiny import answer
@@ -39,6 +39,10 @@ def kernel(out):
     out[0] = answer()
 
 sources = [pathlib.Path(__file__).parent / "tiny"]
+if sys.argv[1:]:  # an edit after the import, as a `git pull` during a long session is
+    time.sleep(0.05)
+    file = sources[0] / "__init__.py"
+    file.write_text(file.read_text().replace("return 2", "return 3"))
 program, out = types.SimpleNamespace(name="tiny", game=Game, answers={}, sources=sources), np.zeros(1, int)
 Kernel(kernel, program, True).run(out)
 print(out[0])
@@ -83,13 +87,14 @@ def test_an_edit_to_a_rule_in_another_file_is_not_served_from_the_cache(tmp_path
     (tmp_path / "tiny").mkdir()
     (tmp_path / "main.py").write_text(TINY_PROGRAM)
 
-    def run(answer):
+    def run(answer, *arguments):
         rule = f"from kq_env.native import rule\n@rule\ndef answer() -> int:\n    return {answer}\n"
         (tmp_path / "tiny" / "__init__.py").write_text(rule)
-        done = python("-B", tmp_path / "main.py", KQ_CACHE_DIR=str(tmp_path / "cache"))
+        done = python("-B", tmp_path / "main.py", *arguments, KQ_CACHE_DIR=str(tmp_path / "cache"))
         return int(done.stdout), "Compiling" in done.stderr
 
     assert [run(1), run(1), run(2)] == [(1, True), (1, False), (2, True)]
+    assert [run(2, "then edit")[0], run(3)[0]] == [2, 3]
 
 
 @every_ruleset
