@@ -1,5 +1,7 @@
 """Each ruleset's own invariants, for `invariants.Patrol`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from invariants import Array, Law, Patrol
@@ -60,6 +62,28 @@ class KillQuestConservation:
         return stock, np.bincount(game, amount * _IS_LOADED[kind], len(games))
 
 
+class NeverGrows:
+    """Something that each fighter can only use up."""
+
+    def __init__(self, what: str, measure: Callable[[Array], Array]) -> None:
+        self._what, self._measure = what, measure
+        self._before: Array | None = None
+
+    def __call__(self, patrol: Patrol) -> None:
+        now = self._measure(patrol.fighters)
+        if self._before is not None:
+            patrol.require(patrol.fresh[:, None] | (now <= self._before), f"{self._what} never grow")
+        self._before = now
+
+
 def laws_of(ruleset: str) -> list[Law]:
     """New ones for each patrol, as a law may remember the last step."""
-    return [KillQuestConservation()] if ruleset == "killquest" else []
+    laws: dict[str, list[Law]] = {
+        "killquest": [KillQuestConservation()],
+        "vgq": [
+            NeverGrows("HP, with those in medkits,", lambda each: each["hp"] + 10 * each["medkits"].astype(int)),
+            NeverGrows("thrown weapons", lambda each: each["shots"][..., 2]),
+        ],
+        "sskiller": [NeverGrows("a ring's charges", lambda each: each["charges"])],
+    }
+    return laws.get(ruleset, [])

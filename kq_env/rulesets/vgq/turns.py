@@ -3,11 +3,9 @@
 from kq_env.arena.actions import MOVE, allow, allow_each, foes_in_sight, offer_moves
 from kq_env.arena.board import inner_doors
 from kq_env.arena.events import tell
-from kq_env.arena.grid import OPEN
-from kq_env.arena.knowledge import change_edge, look
 from kq_env.arena.paths import route_length
-from kq_env.arena.state import ALIVE, FOES, has_bit
-from kq_env.arena.turns import turn_order, walk
+from kq_env.arena.state import ALIVE, FOES
+from kq_env.arena.turns import open_door, turn_order, walk
 from kq_env.native import rule
 from kq_env.rulesets.vgq.attacks import attack, can_attack
 from kq_env.rulesets.vgq.health import use_medkit
@@ -112,7 +110,7 @@ def _take_turn(game: Battle, me: int) -> None:
         fighter.charged = True
         tell(game, CHARGED, me, 0, 0, 0, 0)
     elif verb == OPEN_DOOR:
-        _open_door(game, me, action - OPEN_DOOR)
+        open_door(game, me, action - OPEN_DOOR, OPENED)  # VGQ-H11
 
 
 @rule
@@ -120,13 +118,3 @@ def load(fighter: Character, last_slot: int) -> None:
     """VGQ-H7: fill each weapon up to `last_slot`. A reload fills both guns, but brings back nothing thrown."""
     for slot in range(last_slot + 1):
         fighter.shots[slot] = int(WEAPONS[fighter.weapons[slot]].shots)
-
-
-@rule
-def _open_door(game: Battle, me: int, side: int) -> None:
-    """VGQ-H11: a door takes a turn to open, and stays open."""
-    square = game.world.fighters[me].square
-    if has_bit(inner_doors(game.world, square), side):
-        change_edge(game, square, side, OPEN)
-        look(game)
-        tell(game, OPENED, me, 0, 0, 0, 0)
