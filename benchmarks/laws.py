@@ -76,6 +76,11 @@ class NeverGrows:
         self._before = now
 
 
+def signatures_are_unique(patrol: Patrol) -> None:
+    holders = (patrol.fighters["signatures"][..., None] >> np.arange(3) & 1).sum(1)
+    patrol.require(holders <= 1, "a Signature Move has one owner at most")
+
+
 def laws_of(ruleset: str) -> list[Law]:
     """New ones for each patrol, as a law may remember the last step."""
     laws: dict[str, list[Law]] = {
@@ -85,5 +90,14 @@ def laws_of(ruleset: str) -> list[Law]:
             NeverGrows("thrown weapons", lambda each: each["shots"][..., 2]),
         ],
         "sskiller": [NeverGrows("a ring's charges", lambda each: each["charges"])],
+        "killsplosion": [
+            signatures_are_unique,
+            NeverGrows("Common Sense points", lambda each: each["points"][..., 2]),
+            NeverGrows("limbs and Kevlar", lambda each: each["hp"][..., 2:].sum(-1) + each["kevlar"]),
+        ],
+        "quest": [
+            NeverGrows("Health, with that in a potion,", lambda each: each["health"] + 4 * each["potion"]),
+            NeverGrows("cuirasses", lambda each: each["cuirass"]),
+        ],
     }
     return laws.get(ruleset, [])
