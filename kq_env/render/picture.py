@@ -94,7 +94,8 @@ def _floor(canvas: _Canvas, scene: Scene, place: Place) -> None:
     canvas.tile(place, FLOORS[sum(place) % 2])
     if square.floor:
         canvas.tile(place, "#a0522dc0" if square.marks & HAZARD else "#3d7f8cc0", 0.1)
-        canvas.write(canvas.at(place), scene.floors[square.floor][:4], canvas.cell * 3 // 10, INK, "mm")
+        noun = scene.floors[square.floor].split()[-1]
+        canvas.write(canvas.at(place), noun[:5], canvas.cell * 3 // 10, INK, "mm")
     for mark, tint in TINTS.items():
         if square.marks & mark:
             canvas.tile(place, tint)

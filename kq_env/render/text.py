@@ -32,13 +32,13 @@ def text(scene: Scene, coloured: bool = False) -> str:
     """The heading, the map with a key to what is on it, a line for each fighter, and what last happened."""
     things = {place: _thing(scene, place) for place in scene.squares}
     cells = {place: sign for place, (sign, _) in things.items()} | _tokens(scene, coloured)
-    key = {sign.strip(): meaning for place, (sign, meaning) in things.items() if meaning and cells[place] == sign}
+    key = {meaning: sign.strip() for place, (sign, meaning) in things.items() if meaning and cells[place] == sign}
     lines = [scene.heading]
     for y in range(scene.height):
         row = [(x, y) for x in range(scene.width)]
         walls = [_UPRIGHT[_edge(scene, place, WEST)] + cells[place] for place in row]
         lines += [_rail(scene, y, NORTH), "".join(walls) + _UPRIGHT[_edge(scene, row[-1], EAST)]]
-    lines += [_rail(scene, scene.height - 1, SOUTH), "   ".join(f"{sign} {meaning}" for sign, meaning in key.items())]
+    lines += [_rail(scene, scene.height - 1, SOUTH), "   ".join(f"{sign} {meaning}" for meaning, sign in key.items())]
     lines += [_card(figure, coloured) for figure in scene.figures]
     return "\n".join(line.rstrip() for line in lines + scene.story if line)
 
@@ -58,7 +58,8 @@ def _thing(scene: Scene, place: Place) -> tuple[str, str]:
         return "###", ""
     found = [thing for bit, thing in _CONTENTS.items() if square.contents & bit]
     if square.floor:
-        found.append((scene.floors[square.floor][:3].ljust(3), scene.floors[square.floor]))
+        name = scene.floors[square.floor]
+        found.append((name.split()[-1][:3].ljust(3), name))
     found += [(" x ", "body") for figure in scene.figures if figure.status == "dead" and figure.place == place]
     found += [thing for bit, thing in _MARKS.items() if square.marks & bit]
     return found[0] if found else (" . ", "out of sight") if place in scene.fogged else ("   ", "")
