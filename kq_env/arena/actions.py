@@ -7,19 +7,17 @@ from numpy.typing import NDArray
 
 from kq_env.arena.dice import Dice, below
 from kq_env.arena.grid import SIDE_NAMES, distance
-from kq_env.arena.paths import MOVE_OFFSETS, Reachable, plan_routes
+from kq_env.arena.paths import MOVE_OFFSETS, Reachable, plan_routes, route_length
 from kq_env.arena.state import (
-    ALIVE,
     FOES,
     FRIENDS,
     MAX_ACTIONS,
-    MAX_FIGHTERS,
     MOVES,
     NOBODY,
     Choices,
     World,
     has_bit,
-    seats,
+    team_bits,
 )
 from kq_env.native import Ints, Record, count_bits, lowest_bit, rule, scratch, span
 
@@ -27,6 +25,7 @@ WAIT = 0  # also move 0; actions 1 up to MOVES are the other moves
 MOVE = 1  # their verb
 WORDS = MAX_ACTIONS // 32
 _OUT_OF_SIGHT = 64
+_LAST = 1 << 40
 
 
 def _move_name(dx: int, dy: int) -> str:
@@ -76,12 +75,18 @@ class ActionTable:
 
 
 class Ranking(Record):
-    keys: Ints = span(0, 32767, MAX_FIGHTERS)
+    keys: Ints = span(0, _LAST, FOES)
 
 
 @rule
 def allow(choices: Choices, action: int) -> None:
     choices.legal[action >> 5] |= 1 << (action & 31)
+
+
+@rule
+def allow_if(choices: Choices, action: int, condition: bool) -> None:
+    """Like `allow` under an `if`, but it spares the processor a guess that it would often get wrong."""
+    choices.legal[action >> 5] |= (1 if condition else 0) << (action & 31)
 
 
 @rule
@@ -117,14 +122,32 @@ def any_legal(choices: Choices, dice: Dice) -> int:
     total = 0
     for word in range(WORDS):
         total += count_bits(choices.legal[word])
-    skip, word = below(dice, total), 0
-    while skip >= count_bits(choices.legal[word]):
-        skip -= count_bits(choices.legal[word])
-        word += 1
-    bits = choices.legal[word] & 0xFFFFFFFF
-    for _ in range(skip):
-        bits &= bits - 1
-    return word * 32 + lowest_bit(bits)
+    pick = skip = below(dice, total)
+    action = passed = 0
+    for word in range(WORDS):  # both searches are written without branches
+        passed += count_bits(choices.legal[word])
+        action, skip = (32 * word + 32, pick - passed) if passed <= pick else (action, skip)
+    bits = choices.legal[action >> 5] & 0xFFFFFFFF
+    for halving in range(5):
+        width = 16 >> halving
+        lower = count_bits(bits & (1 << width) - 1)
+        higher = skip >= lower
+        action, skip, bits = action + width * higher, skip - lower * higher, bits >> width * higher
+    return action
+
+
+@rule
+def allow_moves(choices: Choices, found: Reachable, lengths: int) -> None:
+    """Allow each move found whose route is of one of some lengths: bit n of `lengths` stands for n steps."""
+    near = far = 0
+    for index in range(found.count):
+        move = found.moves[index]
+        wanted = lengths >> route_length(choices, move) & 1
+        near |= (wanted & (move < 32)) << (move & 31)
+        far |= (wanted & (move >= 32)) << (move - 32 & 63)
+    choices.legal[0] |= near
+    choices.legal[1] |= far & 0xFFFFFFFF
+    choices.legal[2] |= far >> 32
 
 
 @rule
@@ -132,38 +155,32 @@ def offer_moves(view: World, me: int, limit: int) -> None:
     """Allow a move to every square within `limit` steps by a path that the team knows."""
     choices, found = view.choices[me], scratch(Reachable)
     plan_routes(view, choices, view.fighters[me].square, limit, found)
-    for index in range(found.count):
-        allow(choices, found.moves[index])
+    allow_moves(choices, found, -1)
 
 
 @rule
 def rank_fighters(view: World, me: int) -> None:
     """ACT-10: fill a fighter's enemy and teammate slots, nearest first, but with enemies in its sight before others."""
-    fighter, choices = view.fighters[me], view.choices[me]
-    foes, friends = scratch(Ranking), scratch(Ranking)
-    foe_count = friend_count = 0
-    for seat in range(seats(view)):
-        other = view.fighters[seat]
-        if other.status == ALIVE and seat != me:
-            key = distance(fighter.square, other.square) << 5 | seat
-            if other.team == fighter.team:
-                friends.keys[friend_count] = key
-                friend_count += 1
-            else:
-                foes.keys[foe_count] = key + (0 if has_bit(fighter.sees, seat) else _OUT_OF_SIGHT << 5)
-                foe_count += 1
-    choices.foe_count = _keep_nearest(foes, foe_count, choices.foes, FOES)
-    choices.friend_count = _keep_nearest(friends, friend_count, choices.friends, FRIENDS)
+    choices, ours = view.choices[me], team_bits(view, view.team)
+    choices.foe_count = _keep_nearest(view, me, choices.others & ~ours, choices.foes, FOES)
+    choices.friend_count = _keep_nearest(view, me, choices.others & ours, choices.friends, FRIENDS)
 
 
 @rule
-def _keep_nearest(ranking: Ranking, count: int, slots: Ints, room: int) -> int:
-    for index in range(count):
-        place = 0
-        for other in range(count):
-            place += ranking.keys[other] < ranking.keys[index]
-        if place < room:
-            slots[place] = ranking.keys[index] & 31
+def _keep_nearest(view: World, me: int, candidates: int, slots: Ints, room: int) -> int:
+    fighter, count, ranking = view.fighters[me], count_bits(candidates), scratch(Ranking)
+    for place in range(room):
+        ranking.keys[place] = _LAST
+    while candidates:
+        seat = lowest_bit(candidates)
+        candidates &= candidates - 1
+        unseen = ~fighter.sees >> seat & 1
+        key = (unseen * _OUT_OF_SIGHT + distance(fighter.square, view.fighters[seat].square)) << 5 | seat
+        for place in range(room):  # an insertion sort with no branches
+            held = ranking.keys[place]
+            ranking.keys[place], key = min(held, key), max(held, key)
+    for place in range(room):
+        slots[place] = ranking.keys[place] & 31
     return min(count, room)
 
 

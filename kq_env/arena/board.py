@@ -1,7 +1,8 @@
 """Reading and changing the map in a world."""
 
 from kq_env.arena.dice import Dice, below
-from kq_env.arena.grid import ALL_SIDES, CLOUD, DOOR, INSIDE, WALL, beside, opposite, square_at
+from kq_env.arena.grid import ALL_SIDES, CLOUD, DOOR, INSIDE, WALL, beside, opposite, square_at, x_of, y_of
+from kq_env.arena.sight import set_edge_bit
 from kq_env.arena.state import World
 from kq_env.native import rule
 
@@ -40,20 +41,18 @@ def inner_doors(world: World, square: int) -> int:
 
 
 @rule
-def shade(world: World, square: int) -> None:
-    """Bring a square's opaque sides up to date. A cloud is opaque all round, so it hides what is in it too."""
-    clouded = ALL_SIDES if marked(world, square, CLOUD) else 0
-    for side in range(4):
-        if marked(world, beside(square, side), CLOUD):
-            clouded |= 1 << side
-    world.opaque[square] = world.squares[square].edges & ALL_SIDES | clouded
+def is_opaque(world: World, square: int, side: int) -> bool:
+    """A cloud is opaque all round, so it hides what is in it too."""
+    return blocked(world, square, side) or marked(world, square, CLOUD) or marked(world, beside(square, side), CLOUD)
 
 
 @rule
-def shade_around(world: World, square: int) -> None:
-    shade(world, square)
+def shade(world: World, square: int) -> None:
+    """Bring `opaque` up to date for a square's edges."""
     for side in range(4):
-        shade(world, beside(square, side))
+        far = beside(square, side)
+        if 0 <= x_of(far) < world.width and 0 <= y_of(far) < world.height:
+            set_edge_bit(world.opaque, 0, square, side, is_opaque(world, square, side))
 
 
 @rule

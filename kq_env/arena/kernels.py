@@ -69,14 +69,16 @@ def advance(
             continue
         playing = orders & PLAY != 0 and not ended
         if playing:
-            _weigh(game.world, shaping, before)
+            if shaping != 0:
+                _weigh(game.world, before)
             declare(game, actions[index], setup.slots)
             play_step(game)
-            _weigh(game.world, shaping, after)
+            if shaping != 0:
+                _weigh(game.world, after)
         outcome = outcomes[index] = game.outcome if playing else ONGOING
         for column in range(watched):
             team = game.world.fighters[first + column].team
-            gain = shaping * (after.lead[team] - before.lead[team]) / _PRECISION if playing else 0.0
+            gain = shaping * (after.lead[team] - before.lead[team]) / _PRECISION if playing and shaping != 0 else 0.0
             rewards[index, column] = gain + (0 if outcome <= DRAW else 1 if outcome == team else -1)
             flags[WAS_MASKED, index, column] = playing and has_bit(game.masked, first + column)
             flags[TERMINATED, index, column] = outcome >= DRAW
@@ -103,11 +105,11 @@ def team_vigour(world: World, team: int) -> float:
 
 
 @rule
-def _weigh(world: World, shaping: float, standings: Standings) -> None:
+def _weigh(world: World, standings: Standings) -> None:
     """Each team's vigour less its enemies'. Shaping pays for changes in this, so it cannot be farmed."""
     total = 0
     for team in range(world.teams):
-        standings.lead[team] = int(team_vigour(world, team) * _PRECISION) if shaping != 0 else 0
+        standings.lead[team] = int(team_vigour(world, team) * _PRECISION)
         total += standings.lead[team]
     for team in range(world.teams):
         standings.lead[team] -= (total - standings.lead[team]) // (world.teams - 1)

@@ -1,11 +1,11 @@
 """Everything that passes from the truth into a team's view passes through here."""
 
 from kq_env.arena import hooks
-from kq_env.arena.board import blocked, edge, marked, put_edge, shade, shade_around
+from kq_env.arena.board import blocked, edge, is_inner, marked, put_edge, shade
 from kq_env.arena.events import DIED, tell, tell_only, witnesses
-from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, SQUARES, VISITED, WALL, beside, opposite
-from kq_env.arena.sight import clear_line, in_view, unveiled
-from kq_env.arena.state import ALIVE, DEAD, NOBODY, UNSEEN, Game, has_bit, seats
+from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, VISITED, WALL, Square, beside
+from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
+from kq_env.arena.state import ALIVE, DEAD, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
 from kq_env.native import copy_public, copy_record, lowest_bit, rule
 
 
@@ -19,34 +19,40 @@ def glimpse(game: Game, team: int, seat: int) -> None:
 
 @rule
 def _perceived(game: Game, me: int, other: int, line: bool) -> bool:
-    watcher = game.world.fighters[me]
-    line = line and unveiled(game, watcher.team, watcher.square, game.world.fighters[other].square)
+    if game.veiled & line:
+        watcher = game.world.fighters[me]
+        line = unveiled(game, watcher.team, watcher.square, game.world.fighters[other].square)
     return hooks.perceives(game, me, other, line)
 
 
 @rule
 def look(game: Game) -> None:
     """Work out who perceives whom. Call it whenever that must be current; it is free if nothing has stirred."""
-    if not game.stirred:
-        return
+    if game.stirred:
+        _look_afresh(game)
+
+
+@rule
+def _look_afresh(game: Game) -> None:
     game.stirred, game.unsurveyed = False, True
     world = game.world
     living = 0
     for seat in range(seats(world)):
         world.fighters[seat].sees = 0
         living |= (world.fighters[seat].status == ALIVE) << seat
-    watchers = living
+    watchers = living & (1 << world.first[world.teams - 1]) - 1  # each pair is met once, from the earlier team
     while watchers:
         me = lowest_bit(watchers)
         watchers &= watchers - 1
-        fighter = world.fighters[me]
-        others = living & -(1 << world.first[fighter.team + 1])
+        square, sees = world.fighters[me].square, 0
+        others = living & -(1 << world.first[world.fighters[me].team + 1])
         while others:
             other = lowest_bit(others)
             others &= others - 1
-            line = clear_line(world, fighter.square, world.fighters[other].square)
-            fighter.sees |= _perceived(game, me, other, line) << other
+            line = clear_line(world, square, world.fighters[other].square)
+            sees |= _perceived(game, me, other, line) << other
             world.fighters[other].sees |= _perceived(game, other, me, line) << me
+        world.fighters[me].sees |= sees
     for team in range(world.teams):
         visible = 0
         for seat in range(world.first[team], world.first[team + 1]):
@@ -111,7 +117,6 @@ def change_edge(game: Game, square: int, side: int, kind: int) -> None:
     world, far = game.world, beside(square, side)
     put_edge(world, square, side, kind)
     shade(world, square)
-    shade(world, far)
     announce(game, square)
     if marked(world, far, INSIDE):
         announce(game, far)
@@ -122,7 +127,7 @@ def change_edge(game: Game, square: int, side: int, kind: int) -> None:
 def change_cloud(game: Game, square: int, clouded: bool) -> None:
     here = game.world.squares[square]
     here.marks = here.marks | CLOUD if clouded else here.marks & ~CLOUD
-    shade_around(game.world, square)
+    shade(game.world, square)
     announce(game, square)
     game.stirred = True
 
@@ -130,18 +135,23 @@ def change_cloud(game: Game, square: int, clouded: bool) -> None:
 @rule
 def veil(game: Game, team: int, square: int, side: int, believed: bool) -> None:
     """Make a team take an open edge for a wall, or stop doing so."""
-    near, far = team * SQUARES + square, team * SQUARES + beside(square, side)
-    game.veils[near] = game.veils[near] & ~(1 << side) | believed << side
-    game.veils[far] = game.veils[far] & ~(1 << opposite(side)) | believed << opposite(side)
+    set_edge_bit(game.veils, team * SIGHT_ROWS, square, side, believed)
     game.veiled = game.stirred = True
     _learn_edge(game, team, square, side)
-    shade_around(game.views[team], square)
+    shade(game.views[team], square)
+
+
+@rule
+def is_veiled(game: Game, team: int, square: int, side: int) -> bool:
+    if not (game.veiled and is_inner(game.world, square, side)):
+        return False
+    return game.veils[team * SIGHT_ROWS + edge_row(square, side)] & edge_bit(square, side) != 0
 
 
 @rule
 def _learn_edge(game: Game, team: int, square: int, side: int) -> None:
-    believed = game.veiled and has_bit(game.veils[team * SQUARES + square], side)
-    put_edge(game.views[team], square, side, WALL if believed else edge(game.world, square, side))
+    kind = WALL if is_veiled(game, team, square, side) else edge(game.world, square, side)
+    put_edge(game.views[team], square, side, kind)
 
 
 @rule
@@ -159,7 +169,7 @@ def learn_square(game: Game, team: int, square: int) -> None:
     if reshaped:
         for side in range(4):
             _learn_edge(game, team, square, side)
-        shade_around(view, square)
+        shade(view, square)
 
 
 @rule
@@ -170,12 +180,17 @@ def reveal(game: Game, team: int, square: int) -> None:
 
 
 @rule
+def _seen_by_any(game: Game, team: int, watchers: int, square: int) -> bool:
+    seen = False
+    while watchers:
+        seen |= in_view(game, team, game.world.fighters[lowest_bit(watchers)].square, square)
+        watchers &= watchers - 1
+    return seen
+
+
+@rule
 def team_sees(game: Game, team: int, square: int) -> bool:
-    world = game.world
-    for seat in range(world.first[team], world.first[team + 1]):
-        if world.fighters[seat].status == ALIVE and in_view(game, team, world.fighters[seat].square, square):
-            return True
-    return False
+    return _seen_by_any(game, team, with_status(game.world, ALIVE) & team_bits(game.world, team), square)
 
 
 @rule
@@ -188,19 +203,28 @@ def tell_at(game: Game, kind: int, square: int, a: int, b: int) -> None:
 
 
 @rule
-def _takes_in(game: Game, team: int, square: int) -> bool:
-    """Show a team what it can see of a changed square, and return whether that is all of it."""
-    if team_sees(game, team, square):
+def _takes_in(game: Game, team: int, watchers: int, square: int) -> bool:
+    """Show a team what it can see of a changed square, and return whether its map of it is now right."""
+    known, real = game.views[team].squares[square], game.world.squares[square]
+    if _is_up_to_date(known, real):  # such as smoke that came and went
+        return True
+    if _seen_by_any(game, team, watchers, square):
         learn_square(game, team, square)
         return True
     if marked(game.world, square, CLOUD):  # its face shows from outside, but not what lies in it
         for side in range(4):
-            if not blocked(game.views[team], square, side) and team_sees(game, team, beside(square, side)):
-                contents = game.views[team].squares[square].contents
+            if not blocked(game.views[team], square, side) and _seen_by_any(game, team, watchers, beside(square, side)):
+                contents = known.contents
                 learn_square(game, team, square)
-                game.views[team].squares[square].contents = contents
-                return game.world.squares[square].contents == contents
+                known.contents = contents
+                return real.contents == contents
     return False
+
+
+@rule
+def _is_up_to_date(known: Square, real: Square) -> bool:
+    unlike = known.edges ^ real.edges | known.floor ^ real.floor | known.contents ^ real.contents
+    return (unlike == 0) & ((known.marks ^ real.marks) & ~(VISITED | HIDDEN) == 0)
 
 
 @rule
@@ -208,24 +232,24 @@ def survey(game: Game) -> None:
     """Let each team take in the changed squares and the bodies that it can see."""
     world = game.world
     game.unsurveyed = False
-    index = 0
-    while index < game.news_count:
-        news = game.news[index]
-        for team in range(world.teams):
-            if has_bit(news.unaware, team) and _takes_in(game, team, news.square):
+    living, dead = with_status(world, ALIVE), with_status(world, DEAD)
+    for team in range(world.teams):
+        view, watchers = game.views[team], living & team_bits(world, team)
+        for index in range(game.news_count):
+            news = game.news[index]
+            if has_bit(news.unaware, team) and _takes_in(game, team, watchers, news.square):
                 news.unaware &= ~(1 << team)
-        if news.unaware:
-            index += 1
-        else:
-            game.news_count -= 1
-            copy_record(news, game.news[game.news_count])
-    for seat in range(seats(world)):
-        body = world.fighters[seat]
-        if body.status == DEAD:
-            for team in range(world.teams):
-                status = game.views[team].fighters[seat].status
-                if team != body.team and (status == ALIVE or status == UNSEEN) and team_sees(game, team, body.square):
-                    glimpse(game, team, seat)
+        bodies = dead & ~team_bits(world, team) & ~with_status(view, DEAD)
+        while bodies:
+            if _seen_by_any(game, team, watchers, world.fighters[lowest_bit(bodies)].square):
+                glimpse(game, team, lowest_bit(bodies))
+            bodies &= bodies - 1
+    kept = 0
+    for index in range(game.news_count):
+        square, unaware = game.news[index].square, game.news[index].unaware
+        game.news[kept].square, game.news[kept].unaware = square, unaware
+        kept += unaware != 0
+    game.news_count = kept
 
 
 @rule

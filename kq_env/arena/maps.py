@@ -19,6 +19,7 @@ from kq_env.arena.grid import (
     WEST,
     square_at,
 )
+from kq_env.arena.sight import NORTH_BITS
 from kq_env.arena.state import Setup, World
 from kq_env.native import Record, copy_run, fill, many, rule, scratch, span
 
@@ -52,9 +53,12 @@ def lay_out(world: World, setup: Setup, dice: Dice) -> None:
     else:
         fill(world.squares, start, count, 0)
         _generate(world, setup, dice)
-    for y in range(-1, world.height + 1):
-        for square in range(square_at(-1, y), square_at(world.width + 1, y)):
-            world.opaque[square] = world.squares[square].edges & ALL_SIDES
+    for y in range(world.height):
+        east = north = 0
+        for x in range(world.width):
+            edges = world.squares[square_at(x, y)].edges & ALL_SIDES
+            east, north = east | (edges >> EAST & 1) << x, north | (edges >> NORTH & 1) << x
+        world.opaque[y] = east & (1 << world.width - 1) - 1 | (north << NORTH_BITS if y else 0)
 
 
 @rule
@@ -62,8 +66,7 @@ def copy_plan(target: World, source: World) -> None:
     for y in range(-1, source.height + 1):
         start = square_at(-1, y)
         copy_run(target.squares, start, source.squares, start, source.width + 2)
-    start = (RADIUS - 1) * STRIDE
-    copy_run(target.opaque, start, source.opaque, start, (source.height + 2) * STRIDE)
+    copy_run(target.opaque, 0, source.opaque, 0, source.height)
 
 
 @rule

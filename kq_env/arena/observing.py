@@ -2,19 +2,17 @@
 
 from typing import Any
 
-import numpy as np
-
 from kq_env.arena import hooks
+from kq_env.arena.dice import WORD
 from kq_env.arena.fire import rounds_until_fire
 from kq_env.arena.grid import ALLY, ENEMY, RADIUS, REMEMBERED, STRIDE, distance, x_of, y_of
 from kq_env.arena.layout import LATE, LONG_AGO, Observation
-from kq_env.arena.state import ALIVE, UNSEEN, Choices, World, has_bit, seats
-from kq_env.native import copy_run, fill, rule, wipe
+from kq_env.arena.state import ALIVE, Choices, World, has_bit
+from kq_env.native import copy_run, fill, lowest_bit, rule, spread_bits, wipe
 
 CROP = 2 * RADIUS + 1
 PLANES = ("edges", "floor", "marks", "contents")
 _CONTENTS = PLANES.index("contents")
-_BITS_AS_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").astype(np.int8)
 
 
 @rule
@@ -31,11 +29,12 @@ def observe(view: World, me: int, grid: Any, out: Observation, mask: Any) -> Non
 
 @rule
 def _write_mask(choices: Choices, mask: Any) -> None:
-    whole = len(mask) >> 3
-    for byte in range(whole):
-        copy_run(mask, byte * 8, _BITS_AS_BYTES, (choices.legal[byte >> 2] >> 8 * (byte & 3) & 255) * 8, 8)
-    for action in range(whole * 8, len(mask)):
-        mask[action] = choices.legal[action >> 5] >> (action & 31) & 1
+    """A word at a time. The last stretch overlaps the one before, so that it ends where the mask does."""
+    last = len(mask) - 32
+    for word in range(last + 31 >> 5):
+        spread_bits(mask, word * 32, choices.legal[word])
+    low, high = choices.legal[last >> 5] & WORD, choices.legal[last + 31 >> 5] & WORD
+    spread_bits(mask, last, low >> (last & 31) | (high & (1 << (last & 31)) - 1) << 32 - (last & 31))
 
 
 @rule
@@ -43,25 +42,23 @@ def _crop(view: World, me: int, grid: Any) -> None:
     centre = view.fighters[me].square
     for row in range(CROP):
         copy_run(grid, row * CROP, view.squares, centre + (row - RADIUS) * STRIDE - RADIUS, CROP)
-    for seat in range(seats(view)):
+    others = view.choices[me].others + 0
+    while others:
+        seat = lowest_bit(others)
+        others &= others - 1
         other = view.fighters[seat]
         dx, dy = x_of(other.square) - x_of(centre), y_of(other.square) - y_of(centre)
-        if other.status == ALIVE and seat != me and max(abs(dx), abs(dy)) <= RADIUS:
-            seen = ENEMY if has_bit(view.visible, seat) else REMEMBERED
-            grid[dy + RADIUS, dx + RADIUS, _CONTENTS] |= ALLY if other.team == view.team else seen
+        sign = ALLY if other.team == view.team else ENEMY if has_bit(view.visible, seat) else REMEMBERED
+        near = max(abs(dx), abs(dy)) <= RADIUS  # one who is too far adds nothing, to the corner
+        grid[(dy + RADIUS) * near, (dx + RADIUS) * near, _CONTENTS] |= sign * near
 
 
 @rule
 def _describe(view: World, me: int, out: Observation) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
     x, y = x_of(fighter.square), y_of(fighter.square)
-    allies = enemies = 0
-    for seat in range(seats(view)):
-        other = view.fighters[seat]
-        standing = (other.status == ALIVE) | (other.status == UNSEEN)
-        allies += standing & (other.team == view.team)
-        enemies += standing & (other.team != view.team)
-    out.step, out.round, out.allies_alive, out.enemies_left = view.step, min(view.round, LATE), allies - 1, enemies
+    out.step, out.round = view.step, min(view.round, LATE)
+    out.allies_alive, out.enemies_left = choices.allies_alive, choices.enemies_left
     out.me.seat, out.me.alive = me - view.first[view.team], 1
     out.me.centre_dx, out.me.centre_dy = (view.width >> 1) - x, (view.height >> 1) - y
     out.me.fire_in = min(rounds_until_fire(view, fighter.square), LONG_AGO)

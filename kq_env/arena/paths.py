@@ -34,6 +34,16 @@ _MOVE_AT = np.array([_MOVE_OF_SHIFT.get(dy * STRIDE + dx, MOVES) for dy in _SPAN
 
 # A route is one byte: its length, then the known hazards on it, then the side by which it arrives. Less is better.
 _LENGTH, _RISK = 32, 4
+# What leaving a square adds to a route, by whether it is a hazard, its edges, and the side.
+_STEP_COST = np.array(
+    [
+        FAR if edges >> side & 1 else _LENGTH + _RISK * (hazard | edges >> side + 4 & 1) + side
+        for hazard in range(2)
+        for edges in range(256)
+        for side in range(4)
+    ],
+    np.int16,
+)
 
 
 class Reachable(Record):
@@ -75,16 +85,14 @@ def plan_routes(view: World, choices: Choices, origin: int, limit: int, found: R
         move = moves[head]
         head += 1
         here = view.squares[move_square(origin, move)]
-        edges = here.edges & 255
-        onward = (routes[move] & -_RISK) + _LENGTH
-        risky = 15 if here.marks & HAZARD != 0 and move != 0 else edges >> 4
+        crossing = ((here.marks & HAZARD != 0) & (move != 0)) << 10 | (here.edges & 255) << 2
+        so_far = routes[move] & -_RISK
         for side in range(4):  # no branches here: walls fall too randomly for the processor to guess
-            neighbour = _NEXT[move * 4 + side]
-            route = onward + (risky >> side & 1) * _RISK + side | FAR * (edges >> side & 1)
+            neighbour, route = _NEXT[move * 4 + side], so_far + int(_STEP_COST[crossing + side])
             known = routes[neighbour] & 255
             routes[neighbour] = min(known, route)
             moves[count] = neighbour
-            count += (known == FAR) & (route != FAR)
+            count += known > route | _LENGTH - 1
     found.count = count
 
 

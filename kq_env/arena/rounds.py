@@ -6,7 +6,7 @@ from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, WORDS, allow, is_legal, rank_fighters
 from kq_env.arena.dice import below, next_seed, seed_dice
 from kq_env.arena.fire import burn, spread_fire
-from kq_env.arena.grid import NOWHERE, SQUARES
+from kq_env.arena.grid import NOWHERE
 from kq_env.arena.knowledge import brief, look, place, survey
 from kq_env.arena.maps import copy_plan, lay_out
 from kq_env.arena.state import (
@@ -17,6 +17,7 @@ from kq_env.arena.state import (
     MAX_TEAMS,
     NOBODY,
     ONGOING,
+    SIGHT_ROWS,
     UNDECIDED,
     UNSEEN,
     Fighter,
@@ -24,8 +25,10 @@ from kq_env.arena.state import (
     Setup,
     World,
     seats,
+    team_bits,
+    with_status,
 )
-from kq_env.native import Ints, copy_record, copy_run, fill, rule, wipe
+from kq_env.native import Ints, copy_record, copy_run, count_bits, fill, lowest_bit, rule, wipe
 
 
 @rule
@@ -36,7 +39,7 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     game.seed, game.sequel, game.outcome = seed, next_seed(game.dice), ONGOING
     game.event_count = game.news_count = game.masked = 0
     if game.veiled:
-        fill(game.veils, 0, setup.teams * SQUARES, 0)
+        fill(game.veils, 0, setup.teams * SIGHT_ROWS, 0)
     game.veiled = False
     _set_clock(world, setup, NOBODY)
     lay_out(world, setup, game.dice)
@@ -88,19 +91,17 @@ def _open_view(game: Game, setup: Setup, team: int) -> None:
 def declare(game: Game, actions: Ints, slots: Ints) -> None:
     """Take every fighter's action. One that is not legal counts as waiting; the fallen's are ignored."""
     world = game.world
-    game.masked = 0
+    masked = 0
     for seat in range(seats(world)):
         fighter = world.fighters[seat]
         choices = game.views[fighter.team].choices[seat]
-        action = int(actions[seat])
-        if not is_legal(choices, action):
-            game.masked |= (fighter.status == ALIVE) << seat
-            action = WAIT
-        slot = slots[action]
-        fighter.action = action
-        fighter.target = (
-            NOBODY if slot == NOBODY else choices.foes[slot] if slot < FOES else choices.friends[slot - FOES]
-        )
+        legal = is_legal(choices, int(actions[seat]))
+        masked |= ((fighter.status == ALIVE) & (not legal)) << seat
+        fighter.action = int(actions[seat]) if legal else WAIT
+        slot = slots[fighter.action]
+        foe, friend = choices.foes[max(0, min(slot, FOES - 1))], choices.friends[max(0, slot - FOES)]
+        fighter.target = NOBODY if slot == NOBODY else foe if slot < FOES else friend
+    game.masked = masked
 
 
 @rule
@@ -142,10 +143,16 @@ def open_step(game: Game) -> None:
 
 @rule
 def list_choices(view: World) -> None:
+    living, ours = with_status(view, ALIVE), team_bits(view, view.team)
+    allies, enemies = count_bits(living & ours) - 1, count_bits((living | with_status(view, UNSEEN)) & ~ours)
     for me in range(view.first[view.team], view.first[view.team + 1]):
+        fill(view.choices[me].legal, 0, WORDS, 0)
+        allow(view.choices[me], WAIT)
+    acting = living & ours
+    while acting:
+        me = lowest_bit(acting)
+        acting &= acting - 1
         choices = view.choices[me]
-        fill(choices.legal, 0, WORDS, 0)
-        allow(choices, WAIT)
-        if view.fighters[me].status == ALIVE:
-            rank_fighters(view, me)
-            hooks.offer(view, me)
+        choices.others, choices.allies_alive, choices.enemies_left = living & ~(1 << me), allies, enemies
+        rank_fighters(view, me)
+        hooks.offer(view, me)

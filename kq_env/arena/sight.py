@@ -1,28 +1,74 @@
-"""Lines of sight."""
+"""Lines of sight.
 
-from kq_env.arena.grid import EAST, NORTH, SOUTH, SQUARES, STRIDE, WEST, x_of, y_of
-from kq_env.arena.state import Game, World
+A row of the map is one word, with a bit for each edge that stops sight. A table holds, row by row, the edges that
+each line touches, so testing a line is a few shifts and masks with next to no branching.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_env.arena.grid import MAX_SIDE, RADIUS, STRIDE, beside, x_of, y_of
+from kq_env.arena.state import SIGHT_ROWS, Game, World
 from kq_env.native import Ints, rule
+
+NORTH_BITS = MAX_SIDE - 1  # bit x of a row is the east edge of square x, and bit NORTH_BITS + x its north edge
+_CHUNK = 4  # rows tested at a time; most lines have ended or been stopped by then
+_WIDE = 2 * MAX_SIDE - 1
+
+
+def _touched_edges() -> NDArray[np.int64]:
+    """[chunk, rows down, columns across, row of the chunk], with bit 0 at the line's leftmost square."""
+    row, down, across = np.ogrid[:MAX_SIDE, :MAX_SIDE, 1 - MAX_SIDE : MAX_SIDE]
+    wide, scale = abs(across), 2 * np.maximum(down, 1)
+    # The squares that the line touches as it enters a row are `near` to `far`; they differ only at a corner.
+    near = np.where(row > 0, -((down - wide * (2 * row - 1)) // scale), 0)
+    far = (wide * (2 * row - 1) + down) // scale
+    leaving = np.where(row < down, (wide * (2 * row + 1) + down) // scale, wide)
+
+    def bits(first: NDArray[np.int64], last: NDArray[np.int64], extra: int) -> NDArray[np.int64]:
+        low, high = np.where(across < 0, wide - last, first), np.where(across < 0, wide - first, last)
+        return (1 << np.clip(high + extra, 0, MAX_SIDE)) - (1 << np.clip(low, 0, MAX_SIDE))
+
+    touched = (row <= down) * (bits(near, leaving, 0) | (row > 0) * bits(near, far, 1) << NORTH_BITS)
+    flat: NDArray[np.int64] = touched.reshape(-1, _CHUNK, MAX_SIDE, _WIDE).transpose(0, 2, 3, 1).ravel()
+    return flat
+
+
+_TOUCHED = _touched_edges()
 
 
 @rule
-def _clear(opaque: Ints, base: int, start: int, end: int) -> bool:
-    dx, dy = x_of(end) - x_of(start), y_of(end) - y_of(start)
-    across, down = (1 if dx > 0 else -1), (STRIDE if dy > 0 else -STRIDE)
-    across_side, down_side = (1 << EAST if dx > 0 else 1 << WEST), (1 << SOUTH if dy > 0 else 1 << NORTH)
-    dx, dy = abs(dx), abs(dy)
-    # Above zero the line next leaves its square sideways, below zero up or down, and at zero through the corner.
-    lean = dx - dy
-    here, end = base + start, base + end
-    while here != end:
-        sideways, upright = lean >= 0, lean <= 0
-        crossed = across_side * sideways | down_side * upright
-        walls = opaque[here] & crossed
-        here += across * sideways + down * upright
-        if walls | opaque[here] & (crossed >> 2 | crossed << 2) & 15:
-            return False
-        lean += 2 * (dx * upright - dy * sideways)
-    return True
+def edge_row(square: int, side: int) -> int:
+    """The row whose word holds an inner edge."""
+    return y_of(max(square, beside(square, side)))
+
+
+@rule
+def edge_bit(square: int, side: int) -> int:
+    """The bit of that word."""
+    return 1 << (x_of(min(square, beside(square, side))) if side & 1 else NORTH_BITS + x_of(square))
+
+
+@rule
+def set_edge_bit(rows: Ints, base: int, square: int, side: int, on: bool) -> None:
+    row, bit = base + edge_row(square, side), edge_bit(square, side)
+    rows[row] = rows[row] | bit if on else rows[row] & ~bit
+
+
+@rule
+def _clear(rows: Ints, base: int, start: int, end: int) -> bool:
+    top, bottom = min(start, end), max(start, end)
+    down, shift = (bottom >> 6) - (top >> 6), min(top & STRIDE - 1, bottom & STRIDE - 1) - RADIUS
+    line = (down * _WIDE + (bottom & STRIDE - 1) - (top & STRIDE - 1) + MAX_SIDE - 1) * _CHUNK
+    row = base + y_of(top)
+    while True:
+        stopped = 0
+        for index in range(_CHUNK):
+            stopped |= rows[row + index] >> shift & int(_TOUCHED[line + index])
+        down = (down - _CHUNK) | -stopped
+        if down < 0:
+            return stopped == 0
+        row, line = row + _CHUNK, line + MAX_SIDE * _WIDE * _CHUNK
 
 
 @rule
@@ -34,10 +80,11 @@ def clear_line(world: World, start: int, end: int) -> bool:
 @rule
 def unveiled(game: Game, team: int, start: int, end: int) -> bool:
     """Whether a line is free of open edges that a team takes for walls."""
-    return not game.veiled or _clear(game.veils, team * SQUARES, start, end)
+    return not game.veiled or _clear(game.veils, team * SIGHT_ROWS, start, end)
 
 
 @rule
 def in_view(game: Game, team: int, start: int, end: int) -> bool:
     """Whether one of a team, standing at `start`, can see the square `end`."""
-    return clear_line(game.world, start, end) and unveiled(game, team, start, end)
+    line = clear_line(game.world, start, end)
+    return unveiled(game, team, start, end) if game.veiled & line else line

@@ -16,6 +16,7 @@ MAX_ACTIONS = 384
 MAX_EVENTS = 1024  # in one step; any more go unrecorded
 MAX_ROUNDS = 10_000
 MAX_SYMBOLS = 2048
+SIGHT_ROWS = MAX_SIDE + 4  # lines are tested four rows at a time
 FOES = 6  # enemies that a fighter can name at once
 FRIENDS = 4  # and teammates
 MOVES = 2 * RADIUS * (RADIUS + 1) + 1  # squares within RADIUS steps
@@ -48,6 +49,9 @@ class Choices(Record):
     """What a fighter may declare. All of it is worked out from the rest of the view."""
 
     legal: Ints = span(0, WORD, MAX_ACTIONS // 32)  # a bit for each action
+    others: int = span(0, EVERYONE)  # a bit for everyone else who is known to be alive
+    allies_alive: int = span(0, MAX_FIGHTERS)
+    enemies_left: int = span(0, MAX_FIGHTERS)  # not known to be dead or gone
     foe_count: int = span(0, FOES)
     friend_count: int = span(0, FRIENDS)
     foes: Ints = span(0, MAX_FIGHTERS - 1, FOES)  # known living enemies: those in sight first, then nearest first
@@ -71,7 +75,7 @@ class World(Record):
     last_seen: Ints = span(0, MAX_ROUNDS + 1, MAX_FIGHTERS)  # in a view: the round
     fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
     choices: Sequence[Choices] = many(Choices, MAX_FIGHTERS)  # in a view, for its own fighters
-    opaque: Ints = span(0, 15, SQUARES)  # a bit for each side that sight does not cross
+    opaque: Ints = span(0, 2**63 - 1, SIGHT_ROWS)  # a bit for each edge that stops sight: see `sight`
     squares: Sequence[Square] = many(Square, SQUARES)
 
 
@@ -109,7 +113,7 @@ class Game(Record):
     events: Sequence[Event] = many(Event, MAX_EVENTS)  # of the last step
     world: World = one(World)
     views: Sequence[World] = many(World, MAX_TEAMS)
-    veils: Ints = span(0, 15, MAX_TEAMS * SQUARES)  # by team, then square: open sides that the team takes for walls
+    veils: Ints = span(0, 2**63 - 1, MAX_TEAMS * SIGHT_ROWS)  # like `opaque`, by team: open edges taken for walls
 
 
 class Symbol(Record):
@@ -152,6 +156,15 @@ def seats(world: World) -> int:
 def team_bits(world: World, team: int) -> int:
     """A bit for each of a team's seats."""
     return (1 << world.first[team + 1]) - (1 << world.first[team])
+
+
+@rule
+def with_status(world: World, status: int) -> int:
+    """A bit for each fighter who is ALIVE, say."""
+    bits = 0
+    for seat in range(seats(world)):
+        bits |= (world.fighters[seat].status == status) << seat
+    return bits
 
 
 @rule

@@ -6,8 +6,8 @@ from kq_env.arena.events import MOVED, tell
 from kq_env.arena.grid import OPEN, beside
 from kq_env.arena.knowledge import change_edge, look, place
 from kq_env.arena.paths import route_length, route_sides
-from kq_env.arena.state import ALIVE, MAX_FIGHTERS, Game, has_bit, seats
-from kq_env.native import Ints, Record, rule, scratch, span
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, Game, has_bit, with_status
+from kq_env.native import Ints, Record, lowest_bit, rule, scratch, span
 
 
 class Keys(Record):
@@ -19,10 +19,11 @@ def order_by_initiative(game: Game, chosen: int) -> int:
     """Sort the seats whose bits are set in `chosen` into `game.order`, and count them. Dice settle ties."""
     world, sorting = game.world, scratch(Keys)
     count = 0
-    for seat in range(seats(world)):
-        if chosen >> seat & 1:
-            sorting.keys[count] = (world.fighters[seat].initiative << 15 | below(game.dice, 1 << 15)) << 5 | seat
-            count += 1
+    while chosen:
+        seat = lowest_bit(chosen)
+        chosen &= chosen - 1
+        sorting.keys[count] = (world.fighters[seat].initiative << 15 | below(game.dice, 1 << 15)) << 5 | seat
+        count += 1
     for index in range(count):
         rank = 0
         for other in range(count):
@@ -34,10 +35,7 @@ def order_by_initiative(game: Game, chosen: int) -> int:
 @rule
 def turn_order(game: Game) -> int:
     """Sort the living into `game.order`, highest `initiative` first, and count them."""
-    living = 0
-    for seat in range(seats(game.world)):
-        living |= (game.world.fighters[seat].status == ALIVE) << seat
-    return order_by_initiative(game, living)
+    return order_by_initiative(game, with_status(game.world, ALIVE))
 
 
 @rule

@@ -1,7 +1,17 @@
 """The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
 
 from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule
-from kq_env.native.memory import copy_public, copy_record, copy_run, count_bits, fill, lowest_bit, scratch, wipe
+from kq_env.native.memory import (
+    copy_public,
+    copy_record,
+    copy_run,
+    count_bits,
+    fill,
+    lowest_bit,
+    scratch,
+    spread_bits,
+    wipe,
+)
 from kq_env.native.records import Ints, Record, flag, many, one, span, table
 
 __all__ = [
@@ -24,6 +34,7 @@ __all__ = [
     "rule",
     "scratch",
     "span",
+    "spread_bits",
     "table",
     "wipe",
 ]

@@ -16,9 +16,11 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 from numba import types
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, ir
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -69,7 +71,34 @@ class Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class WholeCompiler(compiler.Compiler):  # type: ignore[misc]
+@register_pass(mutates_CFG=False, analysis_only=False)
+class ForwardIndexing(FunctionPass):  # type: ignore[misc]
+    """Rules never count back from an array's end, so treat each index as unsigned and spare the test for it."""
+
+    _name = "killquest_forward_indexing"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in state.calltypes.items():
+            indexing = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
+            if indexing and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                if isinstance(index, types.Integer):
+                    dict.update(state.calltypes, {node: signature.replace(args=(array, types.uint64, *value))})
+        return True
+
+
+class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(ForwardIndexing, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
+
+class WholeCompiler(PartCompiler):
     """Numba's compiler, writing into a `Whole`. It runs only when the disk cache has nothing."""
 
     def compile_extra(self, function: Function) -> Any:
@@ -102,7 +131,9 @@ def _translate(function: Function, args: Any) -> Any:
         target = cpu_target.target_context
         result = RETURN_TYPES.get(function.__annotations__.get("return", object))
         part = Part(target.codegen(), function.__qualname__)
-        _parts[key] = compiler.compile_extra(cpu_target.typing_context, target, function, args, result, flags, {}, part)
+        _parts[key] = PartCompiler(cpu_target.typing_context, target, part, args, result, flags, {}).compile_extra(
+            function
+        )
     return _parts[key]
 
 

@@ -57,3 +57,8 @@ def lowest_bit(bits: int) -> int:
 
 def count_bits(bits: int) -> int:
     return int(bits).bit_count()
+
+
+def spread_bits(array: Any, start: int, bits: int) -> None:
+    """Write the lowest 32 bits of a number into 32 bytes of an array, as zeros and ones."""
+    _bytes(array)[start : start + 32] = bytes(bits >> index & 1 for index in range(32))

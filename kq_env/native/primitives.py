@@ -120,3 +120,12 @@ def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_twin(memory.count_bits, lambda bits: types.int64)
 def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
+
+
+@_twin(memory.spread_bits)
+def _spread_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, _ = _element(context, builder, signature.args[0], args[0], args[1])
+    bits = builder.bitcast(builder.trunc(args[2], cgutils.int32_t), ir.VectorType(ir.IntType(1), 32))
+    spread = builder.zext(bits, ir.VectorType(cgutils.int8_t, 32))
+    builder.store(spread, builder.bitcast(start, spread.type.as_pointer()), align=1)
+    return context.get_dummy_value()

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from kq_env.arena.board import blocked, shade_around
+from kq_env.arena.board import blocked, shade
 from kq_env.arena.grid import CLOUD, EAST, SOUTH, square_at
 from kq_env.arena.sight import clear_line
 from support.mazes import maze, places
@@ -46,5 +46,5 @@ def test_sight_matches_geometry(seed, width, height, density):
 def test_a_cloud_hides_what_is_in_it_and_behind_it():
     world = maze(0, 5, 1, 0)
     world.squares[square_at(2, 0)].marks |= CLOUD
-    shade_around(world, square_at(2, 0))
+    shade(world, square_at(2, 0))
     assert [clear_line(world, square_at(0, 0), square_at(x, 0)) for x in range(5)] == [True, True, False, False, False]

@@ -140,13 +140,11 @@ def runs_in_use(ruleset: AnyRuleset, view: World) -> NDArray[np.int64]:
         used[start + end * field.element.itemsize : start + field.size] = 0
 
     keep(ruleset.game, 0, "events", 0, 0)
-    keep(ruleset.game, 0, "veils", 0, 0)
     keep(ruleset.game, 0, "views", 0, view.teams)
     views = [ruleset.game.offsets["views"] + team * ruleset.world.dtype.itemsize for team in range(view.teams)]
     for base in (ruleset.game.offsets["world"], *views):
         for name in ("fighters", "choices"):
             keep(ruleset.world, base, name, 0, seats(view))
-        for name in ("squares", "opaque"):
-            keep(ruleset.world, base, name, (RADIUS - 1) * STRIDE, (RADIUS + view.height + 1) * STRIDE)
+        keep(ruleset.world, base, "squares", (RADIUS - 1) * STRIDE, (RADIUS + view.height + 1) * STRIDE)
     starts, ends = np.flatnonzero(np.diff(used, prepend=0, append=0)).reshape(-1, 2).T
     return np.stack([starts, ends - starts], axis=1)

@@ -1,28 +1,26 @@
 """How hard someone is to hit."""
 
+import numpy as np
+
 from kq_env.arena.fire import is_fire_lit
 from kq_env.native import rule
 from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.state import BASE, DIVE, DODGE, DODGING, FLAT, MARTIAL_ARTS, Gladiator, Zone
+from kq_env.rulesets.killquest.state import BASE, DODGE, DODGING, MARTIAL_ARTS, Gladiator, Zone
 from kq_env.rulesets.killquest.wounds import is_helpless
 
 BASE_DEFENCE = 8
 PER_SQUARE = 2  # of distance, and of the target's movement
 PER_EXTRA_SHOT = 2  # ACT-3
 DODGE_BONUS, FLAT_BONUS, DIVE_BONUS = 6, 12, 10
+STANCE_BONUS = np.array([0, DODGE_BONUS, FLAT_BONUS, DIVE_BONUS])
 SHIELD_BONUS = 8
 
 
 @rule
 def posture(target: Gladiator) -> int:
     """STAT-8: twice the squares moved. ACT-4 adds to that; ACT-5 and ACT-6 replace it."""
-    if is_helpless(target):
-        return 0
-    if target.stance == FLAT:
-        return FLAT_BONUS
-    if target.stance == DIVE:
-        return DIVE_BONUS
-    return PER_SQUARE * target.moved + DODGE_BONUS * (target.stance == DODGE)
+    moving = PER_SQUARE * target.moved * (target.stance <= DODGE)
+    return (moving + int(STANCE_BONUS[target.stance])) * (not is_helpless(target))
 
 
 @rule
@@ -34,7 +32,7 @@ def missile_defence(target: Gladiator, squares: int) -> int:
 @rule
 def shield_bonus(target: Gladiator, ammo: int) -> int:
     """GEAR-3, AMMO-4."""
-    return SHIELD_BONUS * (target.shielded and ammo != items.TEFLON)
+    return SHIELD_BONUS * (target.shielded & (ammo != items.TEFLON))
 
 
 @rule

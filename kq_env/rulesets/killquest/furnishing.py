@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kq_env.arena.arrival import arrive
-from kq_env.arena.board import edge, is_inner, marked, put_edge, random_square, shade_around
+from kq_env.arena.board import edge, is_inner, marked, put_edge, random_square, shade
 from kq_env.arena.dice import below, die
 from kq_env.arena.grid import DARK, DOOR, HAZARDOUS, INSIDE, OPEN, WALL, beside, square_at, x_of, y_of
 from kq_env.arena.knowledge import change_cloud, change_edge, publish
@@ -176,7 +176,7 @@ def _furnish(game: Battle, feature: int, square: int, side: int) -> None:
     world, floor = game.world, FEATURES[feature].floor
     if feature == ILLUSION_WALLS:
         put_edge(world, square, side, OPEN)
-        shade_around(world, square)
+        shade(world, square)
         conjure(game, square, side)
     elif feature == FIRE_WALLS:
         change_edge(game, square, side, HAZARDOUS)

@@ -1,6 +1,6 @@
 """Throwing and launching, and grenades that have yet to burst."""
 
-from kq_env.arena.board import blocked, marked
+from kq_env.arena.board import blocked, is_opaque, marked
 from kq_env.arena.dice import roll
 from kq_env.arena.events import tell
 from kq_env.arena.grid import DANGER, EAST, INSIDE, NORTH, SOUTH, WEST, beside, distance, x_of, y_of
@@ -45,7 +45,7 @@ def aim_point(view: Zone, me: int, mark: int, reach: int, must_see: bool) -> int
         return view.fighters[view.choices[me].foes[mark]].square
     side = mark - FOES
     for _ in range(0 if side == actions.HERE else reach):
-        if blocked(view, square, side) or (must_see and view.opaque[square] >> side & 1):
+        if is_opaque(view, square, side) if must_see else blocked(view, square, side):
             break
         square = beside(square, side)
     return square

@@ -2,8 +2,8 @@
 
 from kq_env.arena.dice import die
 from kq_env.arena.events import tell_only, witnesses
-from kq_env.arena.grid import SQUARES, beside, x_of, y_of
-from kq_env.arena.knowledge import veil
+from kq_env.arena.grid import beside, x_of, y_of
+from kq_env.arena.knowledge import is_veiled, veil
 from kq_env.arena.sight import in_view, unveiled
 from kq_env.arena.state import ALIVE, NOBODY, has_bit, seats
 from kq_env.native import rule
@@ -22,15 +22,10 @@ def conjure(game: Battle, square: int, side: int) -> None:
 
 
 @rule
-def believes(game: Battle, team: int, square: int, side: int) -> bool:
-    return game.veiled and has_bit(game.veils[team * SQUARES + square], side)
-
-
-@rule
 def dispel(game: Battle, teams: int, square: int, side: int) -> None:
     """Free some teams (a bit for each) of an illusion, if there is one on this edge."""
     for team in range(game.world.teams):
-        if has_bit(teams, team) and believes(game, team, square, side):
+        if has_bit(teams, team) and is_veiled(game, team, square, side):
             veil(game, team, square, side, False)
             tell_only(game, 1 << team, events.DISBELIEVED, NOBODY, square, side, 0)
 
@@ -41,7 +36,7 @@ def come_through(game: Battle, me: int, square: int, side: int) -> None:
     teams = witnesses(game, me)
     for seat in range(seats(game.world)):
         other = game.world.fighters[seat]
-        fooled = other.status == ALIVE and believes(game, other.team, square, side)
+        fooled = other.status == ALIVE and is_veiled(game, other.team, square, side)
         if fooled and in_view(game, other.team, other.square, beside(square, side)):
             teams |= 1 << other.team
     dispel(game, teams, square, side)
@@ -76,7 +71,7 @@ def doubt_illusions(game: Battle) -> None:
             if (
                 fighter.status != ALIVE
                 or has_bit(illusion.tested, seat)
-                or not believes(game, team, near, illusion.side)
+                or not is_veiled(game, team, near, illusion.side)
             ):
                 continue
             if in_view(game, team, fighter.square, near) or in_view(game, team, fighter.square, far):

@@ -1,13 +1,9 @@
-"""What a fighter may declare, judged by its team's knowledge alone.
+"""What a fighter may declare, judged by its team's knowledge alone."""
 
-`allow(choices, action * condition)` allows the action if the condition holds, and otherwise waiting, which is always
-legal. It saves the processor a guess that it would often get wrong.
-"""
-
-from kq_env.arena.actions import allow, allow_each, foes_in_sight, offer_moves
-from kq_env.arena.board import marked
+from kq_env.arena.actions import allow, allow_each, allow_if, allow_moves, foes_in_sight, offer_moves
+from kq_env.arena.board import is_opaque, marked
 from kq_env.arena.grid import ALL_SIDES, INSIDE, beside, distance
-from kq_env.arena.paths import Flood, Reachable, flood_from, move_square, plan_routes, route_length
+from kq_env.arena.paths import Flood, Reachable, flood_from, move_square, plan_routes
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import FOES, MOVES, NOBODY, has_bit
 from kq_env.native import fill, rule, scratch
@@ -39,7 +35,7 @@ def offer(view: Zone, me: int) -> None:
         _offer_handling(view, me)
         _offer_demolition(view, me)
         _offer_jobs(view, me)
-    allow(view.choices[me], actions.TELEPORT_OUT * ((view.victor != NOBODY) & (view.step == state.COMBAT_STEP)))
+    allow_if(view.choices[me], actions.TELEPORT_OUT, view.victor != NOBODY and view.step == state.COMBAT_STEP)
 
 
 @rule
@@ -68,15 +64,11 @@ def _offer_moves_on_foot(view: Zone, me: int) -> None:
     """MOVE-1: a walk of any length up to the rate. MOVE-2: a run of exactly the rate, or straight ahead."""
     fighter, choices, found = view.fighters[me], view.choices[me], scratch(Reachable)
     plan_routes(view, choices, fighter.square, fighter.run, found)
-    for index in range(found.count):
-        move = found.moves[index]
-        length = route_length(choices, move)
-        allow(choices, move * ((length <= fighter.walk) | (length == fighter.run)))
+    allow_moves(choices, found, (2 << fighter.walk) - 1 | 1 << fighter.run)
     allow_each(choices, actions.RUN_STRAIGHT, open_sides(view, fighter.square))
     for slot in range(foes_in_sight(view, me)):
-        if view.fighters[choices.foes[slot]].square != fighter.square:
-            allow(choices, actions.CHARGE + slot)
-    allow(choices, actions.DROP * (fighter.laden | (fighter.main != NONE)))
+        allow_if(choices, actions.CHARGE + slot, view.fighters[choices.foes[slot]].square != fighter.square)
+    allow_if(choices, actions.DROP, fighter.laden | (fighter.main != NONE))
     if view.open_sky and fighter.skills[state.CLIMBING] and not fighter.laden:
         for side in range(4):
             if climbing.is_inner_wall(view, fighter.square, side):
@@ -92,7 +84,7 @@ def _offer_moves_off_the_floor(view: Zone, me: int) -> None:
         allow(choices, actions.DROP)
     elif fighter.height < 0:
         allow(choices, actions.CLIMB_5 + OUT)
-        allow(choices, (actions.CLIMB_10 + OUT) * (fighter.height == -WALL_HEIGHT))
+        allow_if(choices, actions.CLIMB_10 + OUT, (fighter.height == -WALL_HEIGHT))
     elif fighter.height < WALL_HEIGHT:
         allow(choices, actions.CLIMB_5 + fighter.perch)
         allow(choices, actions.CLIMB_DOWN)
@@ -166,7 +158,9 @@ def _offer_trick_shots(view: Zone, me: int) -> None:
 def _marks_within(view: Zone, me: int, reach: int, must_see: bool) -> int:
     """A bit for each enemy slot and each direction that something can be sent to."""
     origin, choices, flood = view.fighters[me].square, view.choices[me], scratch(Flood)
-    marks = (~view.opaque[origin] & ALL_SIDES if must_see else open_sides(view, origin)) << FOES
+    marks = open_sides(view, origin) << FOES
+    for side in range(4 if must_see else 0):
+        marks &= ~(is_opaque(view, origin, side) << FOES + side)
     flooded = False
     for slot in range(choices.foe_count):
         square = view.fighters[choices.foes[slot]].square
@@ -187,7 +181,7 @@ def _offer_explosives(view: Zone, me: int) -> None:
     """GREN-1: a throw needs a free hand, and a grenade outside the pack."""
     fighter, choices = view.fighters[me], view.choices[me]
     live = grenades.live_at(view, fighter.square) != NONE
-    allow(choices, actions.SMOTHER * live)
+    allow_if(choices, actions.SMOTHER, live)
     if is_sheltered(view, fighter.square):
         return
     if fighter.free_hand and (live or fighter.handy & items.GRENADE_BITS):
@@ -222,13 +216,13 @@ def has_whole_round(fighter: Gladiator) -> bool:
 def _offer_handling(view: Zone, me: int) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
     still = has_whole_round(fighter)
-    allow(choices, actions.RELOAD * (still & fighter.can_reload))
-    allow(choices, actions.SWITCH * (still & (fighter.reserve != NONE)))
-    allow(choices, actions.READY * (still & fighter.unready & (fighter.main != NONE)))
-    allow(choices, actions.CLEAR_JAM * handling.is_jammed(fighter))
-    allow(choices, actions.TOGGLE_MASK * carries(fighter, items.GAS_MASK))
+    allow_if(choices, actions.RELOAD, still & fighter.can_reload)
+    allow_if(choices, actions.SWITCH, still & (fighter.reserve != NONE))
+    allow_if(choices, actions.READY, still & fighter.unready & (fighter.main != NONE))
+    allow_if(choices, actions.CLEAR_JAM, handling.is_jammed(fighter))
+    allow_if(choices, actions.TOGGLE_MASK, carries(fighter, items.GAS_MASK))
     if fighter.weapon == items.M203 and still and fighter.carried & items.GRENADE_BITS:
-        allow(choices, actions.RELOAD_LAUNCHER * (fighter.kit.items[fighter.main].model == items.NOTHING))
+        allow_if(choices, actions.RELOAD_LAUNCHER, fighter.kit.items[fighter.main].model == items.NOTHING)
     kinds = fighter.underfoot | (view.squares[fighter.square].floor == state.HIDDEN_KEY) << items.KEY
     if kinds | fighter.unpackable:
         kinds = (_takeable(fighter, kinds) | fighter.unpackable & ~kinds) >> 1
@@ -252,11 +246,9 @@ def _offer_demolition(view: Zone, me: int) -> None:
     """ACT-10: an object that is attacked, or unlocked, is in the fighter's square or borders it."""
     fighter, choices = view.fighters[me], view.choices[me]
     square = fighter.square
-    walls = locks = 0
+    walls, locks = objects.breakable_sides(view, square), objects.locked_sides(view, square)
     floors = objects.is_target(view.squares[square].floor) << actions.HERE
     for side in range(4):
-        walls |= objects.is_breakable(view, square, side) << side
-        locks |= objects.is_locked(view, square, side) << side
         floors |= objects.is_target(view.squares[beside(square, side)].floor) << side
     allow_each(choices, actions.ATTACK_WALL, walls)
     allow_each(choices, actions.ATTACK_LOCK, locks)
@@ -265,8 +257,8 @@ def _offer_demolition(view: Zone, me: int) -> None:
     if locks or safe:
         can_unlock = carries(fighter, items.KEY) or (carries(fighter, items.LOCKPICKS) and has_whole_round(fighter))
         allow_each(choices, actions.UNLOCK, locks * can_unlock)
-        allow(choices, actions.UNLOCK_SAFE * (safe and can_unlock))
-        allow(choices, actions.CRACK_SAFE * (safe and has_whole_round(fighter)))
+        allow_if(choices, actions.UNLOCK_SAFE, safe and can_unlock)
+        allow_if(choices, actions.CRACK_SAFE, safe and has_whole_round(fighter))
         allow(
             choices, actions.SHOOT_SAFE_ONCE * (safe and would_shoot(view, fighter) and ITEMS[fighter.weapon].shots > 0)
         )
@@ -275,15 +267,15 @@ def _offer_demolition(view: Zone, me: int) -> None:
 @rule
 def _offer_jobs(view: Zone, me: int) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
-    allow(choices, actions.EXIT * can_exit(view, me))
+    allow_if(choices, actions.EXIT, can_exit(view, me))
     if not has_whole_round(fighter):
         return
-    allow(choices, actions.TREAT_SELF * jobs.can_treat(fighter, fighter))
+    allow_if(choices, actions.TREAT_SELF, jobs.can_treat(fighter, fighter))
     for slot in range(choices.friend_count):
         ally = view.fighters[choices.friends[slot]]
-        allow(choices, (actions.TREAT + slot) * jobs.can_treat(fighter, ally))
-        allow(choices, (actions.HAUL + slot) * jobs.can_haul(view, fighter, ally))
+        allow_if(choices, actions.TREAT + slot, jobs.can_treat(fighter, ally))
+        allow_if(choices, actions.HAUL + slot, jobs.can_haul(view, fighter, ally))
     if fighter.skills[state.GADGETEER] and fighter.height == 0:
         floor = view.squares[fighter.square].floor
-        allow(choices, actions.BUILD_TRAP * (floor == state.BARE and jobs.has_trap_parts(fighter)))
-        allow(choices, actions.DISARM_TRAP * jobs.is_trap(floor))
+        allow_if(choices, actions.BUILD_TRAP, floor == state.BARE and jobs.has_trap_parts(fighter))
+        allow_if(choices, actions.DISARM_TRAP, jobs.is_trap(floor))

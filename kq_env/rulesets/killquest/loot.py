@@ -70,7 +70,7 @@ def look_underfoot(game: Battle) -> None:
     for seat in range(seats(world)):
         fighter = world.fighters[seat]
         kinds = 0
-        if fighter.status == ALIVE and world.squares[fighter.square].contents & (LOOT | PRIZE):
+        if (fighter.status == ALIVE) * world.squares[fighter.square].contents & (LOOT | PRIZE):
             for index in range(game.loot_count):
                 kinds |= (game.loot[index].square == fighter.square) << game.loot[index].item.kind
         fighter.underfoot = kinds

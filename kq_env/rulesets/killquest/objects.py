@@ -1,8 +1,9 @@
 """Walls, doors, locks and the safe, and what it takes to break them."""
 
-from kq_env.arena.board import edge, is_inner
-from kq_env.arena.grid import DOOR, OPEN, WALL, beside
+from kq_env.arena.board import edge, is_inner, marked
+from kq_env.arena.grid import ALL_SIDES, DOOR, INSIDE, OPEN, beside
 from kq_env.arena.knowledge import change_edge, tell_at
+from kq_env.arena.state import has_bit
 from kq_env.native import rule
 from kq_env.rulesets.killquest import events, items
 from kq_env.rulesets.killquest.loot import lay_down_new
@@ -47,17 +48,30 @@ def _edge_key(square: int, side: int) -> int:
 
 
 @rule
-def is_locked(world: Zone, square: int, side: int) -> bool:
-    """MAP-5: a door is locked until it is opened for good. An exit stays on the plan, so its square says which."""
-    return edge(world, square, side) == DOOR and (
-        is_inner(world, square, side) or world.squares[square].floor != OPEN_EXIT
-    )
+def _inner_sides(world: Zone, square: int) -> int:
+    sides = 0
+    for side in range(4):
+        sides |= marked(world, beside(square, side), INSIDE) << side
+    return sides
 
 
 @rule
-def is_breakable(world: Zone, square: int, side: int) -> bool:
+def locked_sides(world: Zone, square: int) -> int:
+    """MAP-5: a door is locked until it is opened for good. An exit stays on the plan, so its square says which."""
+    edges = world.squares[square].edges & 255
+    shut = _inner_sides(world, square) if world.squares[square].floor == OPEN_EXIT else ALL_SIDES
+    return edges & edges >> 4 & shut
+
+
+@rule
+def breakable_sides(world: Zone, square: int) -> int:
     """MAP-3: outer walls cannot be breached."""
-    return is_locked(world, square, side) or (edge(world, square, side) == WALL and is_inner(world, square, side))
+    return locked_sides(world, square) | world.squares[square].edges & _inner_sides(world, square)
+
+
+@rule
+def is_locked(world: Zone, square: int, side: int) -> bool:
+    return has_bit(locked_sides(world, square), side)
 
 
 @rule
@@ -82,7 +96,7 @@ def open_way(game: Battle, square: int, side: int) -> None:
 @rule
 def damage_edge(game: Battle, square: int, side: int, damage: int) -> None:
     """MAP-3: a wall or a door."""
-    if is_breakable(game.world, square, side):
+    if has_bit(breakable_sides(game.world, square), side):
         door = edge(game.world, square, side) == DOOR
         if _add_damage(game, _edge_key(square, side), damage) >= (DOOR_STRENGTH if door else WALL_STRENGTH):
             tell_at(game, events.BROKE, square, events.A_DOOR if door else events.A_WALL, 0)

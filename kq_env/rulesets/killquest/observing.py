@@ -165,9 +165,9 @@ def describe_enemy(view: Zone, me: int, other: int, out: Enemy) -> None:
     theirs = threats.shot_margin(enemy, items.PLAIN, fighter, squares)
     out.my_margin, out.their_margin = _clipped(mine), _clipped(theirs)
     out.my_blow_chance = int(100 * threats.blow_chance(fighter, enemy))
-    if threats.can_reach(fighter, squares):
-        out.my_chance = int(100 * hit_chance(mine))
-        out.my_damage = min(MAX_DAMAGE, int(threats.volley_damage(fighter, ammo, rounds_at_hand(fighter), enemy, mine)))
-    if threats.can_reach(enemy, squares):
-        damage = threats.volley_damage(enemy, items.PLAIN, ITEMS[enemy.weapon].holds, fighter, theirs)
-        out.their_chance, out.their_damage = int(100 * hit_chance(theirs)), min(MAX_DAMAGE, int(damage))
+    my_damage = threats.volley_damage(fighter, ammo, rounds_at_hand(fighter), enemy, mine)
+    their_damage = threats.volley_damage(enemy, items.PLAIN, ITEMS[enemy.weapon].holds, fighter, theirs)
+    i_reach, they_reach = threats.can_reach(fighter, squares), threats.can_reach(enemy, squares)
+    out.my_chance, out.my_damage = i_reach * int(100 * hit_chance(mine)), i_reach * min(MAX_DAMAGE, int(my_damage))
+    out.their_chance = they_reach * int(100 * hit_chance(theirs))
+    out.their_damage = they_reach * min(MAX_DAMAGE, int(their_damage))

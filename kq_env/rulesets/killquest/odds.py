@@ -24,6 +24,11 @@ _HITS = np.array(
     [[n * np.mean(m - PER_EXTRA_SHOT * (n - 1) + _TWO_DICE > 0) for m in _MARGINS] for n in range(MAX_SHOTS + 1)]
 )
 _BEST_SHOTS = np.array([_HITS[1 : max(n, 1) + 1].argmax(axis=0) + 1 for n in range(MAX_SHOTS + 1)], np.int8)
+# Rows: the best of up to 0, 1... 6 single shots, and then bursts of 0, 1... 7 rounds.
+_BEST_HITS = np.vstack([np.maximum.accumulate(_HITS), np.outer(np.arange(MEAN_BURST + 1), _CHANCE)])
+_BEST_ROW = np.array(
+    [[len(_HITS) + n if kind.bursts else min(n, kind.shots) for n in range(MEAN_BURST + 1)] for kind in KINDS], np.int8
+)
 
 
 def _mean_damage(kind: Kind, ammo: int, armoured: bool) -> float:
@@ -73,10 +78,7 @@ def best_shots(margin: int, most: int) -> int:
 @rule
 def best_hits(kind: int, loaded: int, margin: int) -> float:
     """The hits to expect from a gun's best volley."""
-    if ITEMS[kind].bursts:
-        return min(loaded, MEAN_BURST) * hit_chance(margin)
-    most = min(loaded, ITEMS[kind].shots)
-    return mean_hits(margin, min(most, best_shots(margin, most)))
+    return float(_BEST_HITS[_BEST_ROW[kind, min(loaded, MEAN_BURST)], _column(margin)])
 
 
 @rule

@@ -7,7 +7,7 @@ from kq_env.arena.grid import CLOUD, DARK, HAZARD, HIDDEN, distance
 from kq_env.arena.knowledge import announce, look, reveal
 from kq_env.arena.sight import in_view
 from kq_env.arena.state import ALIVE, has_bit, seats
-from kq_env.native import rule
+from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.illusions import doubt_illusions
 from kq_env.rulesets.killquest.state import ATTENTIVENESS, BARE, HIDDEN_KEY, WALL_HEIGHT, Battle, Gladiator, Zone
@@ -23,7 +23,7 @@ def perceives(game: Battle, me: int, other: int, line: bool) -> bool:
     watcher, target = world.fighters[me], world.fighters[other]
     if watcher.height | target.height:
         line = _line_at_heights(world, watcher, target, line)
-    if line and game.gloomy and is_unlit(world, target.square):
+    if game.gloomy & line and is_unlit(world, target.square):
         return watcher.square == target.square or has_bit(watcher.noticed, other)
     return line
 
@@ -53,7 +53,7 @@ def is_unlit(world: Zone, square: int) -> bool:
 @rule
 def is_alert(fighter: Gladiator) -> bool:
     """MOVE-2, GEAR-8: neither runners nor those in gas masks make Perception rolls."""
-    return fighter.status == ALIVE and not fighter.ran and not fighter.masked
+    return (fighter.status == ALIVE) & (not fighter.ran) & (not fighter.masked)
 
 
 @rule
@@ -103,13 +103,17 @@ def _peer_into_the_dark(game: Battle) -> None:
 @rule
 def _search_the_floor(game: Battle) -> None:
     world = game.world
+    alert = 0
     for me in range(seats(world)):
+        alert |= is_alert(world.fighters[me]) << me
+    while alert:
+        me = lowest_bit(alert)
+        alert &= alert - 1
         fighter = world.fighters[me]
-        for index in range(game.secret_count if is_alert(fighter) else 0):
+        for index in range(game.secret_count):
             square, team = game.secrets[index], fighter.team
-            if not (_in_range(fighter, square) and in_view(game, team, fighter.square, square)):
-                continue
-            if marked(world, square, HIDDEN) and not knows_floor(game, team, square) and notices(game, me, square):
+            in_sight = _in_range(fighter, square) & in_view(game, team, fighter.square, square)
+            if in_sight and not knows_floor(game, team, square) and notices(game, me, square):
                 reveal(game, team, square)
                 tell_only(game, 1 << team, events.NOTICED, me, square, world.squares[square].floor, 0)
 

@@ -24,7 +24,7 @@ def shot_margin(shooter: Gladiator, ammo: int, target: Gladiator, squares: int) 
 
 @rule
 def can_reach(shooter: Gladiator, squares: int) -> bool:
-    return items.is_gun(shooter.weapon) and squares <= ITEMS[shooter.weapon].range
+    return items.is_gun(shooter.weapon) & (squares <= ITEMS[shooter.weapon].range)
 
 
 @rule

@@ -109,7 +109,7 @@ def lose_turn(fighter: Gladiator) -> None:
 @rule
 def is_helpless(fighter: Gladiator) -> bool:
     """CORE-10, MAP-16: whether it has no combat move this round, and so no defence from moving either."""
-    return fighter.lost_act or fighter.slimed > 0
+    return fighter.lost_act | (fighter.slimed > 0)
 
 
 @rule
