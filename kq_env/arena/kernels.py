@@ -6,6 +6,7 @@ from typing import Any
 from kq_env.arena import hooks
 from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
+from kq_env.arena.grid import square_at
 from kq_env.arena.layout import Observation
 from kq_env.arena.observing import observe
 from kq_env.arena.rounds import declare, list_choices, play_step, start_game
@@ -23,7 +24,7 @@ from kq_env.arena.state import (
     has_bit,
     seats,
 )
-from kq_env.native import Ints, Record, rule, scratch, span
+from kq_env.native import Ints, Record, prefetch, rule, scratch, span
 
 # What `advance` does with each game, in this order.
 RESTART_ENDED = 1  # a game that had already ended begins its sequel, and does nothing else
@@ -64,6 +65,8 @@ def advance(
     before, after = scratch(Standings), scratch(Standings)
     for index in range(len(games)):
         game = games[index]
+        if index + 1 < len(games):
+            _warm_up(games[index + 1], setup)
         ended = game.outcome != ONGOING
         if orders & SKIP_ONGOING != 0 and not ended:
             continue
@@ -91,6 +94,32 @@ def advance(
             if len(observations):
                 out = observations[index * watched + column]
                 observe(game.views[fighter.team], first + column, grids[index, column], out, masks[index, column])
+
+
+@rule
+def _warm_up(game: Game, setup: Setup) -> None:
+    """Fetch the busy parts of the next game while this one is played: a batch is too large to stay in the cache."""
+    prefetch(game.order, 0, 64)
+    prefetch(game.news, 0, 64)
+    prefetch(game.events, 0, 128)
+    _warm_up_world(game.world, setup)
+    for seat in range(setup.first[setup.teams]):
+        prefetch(game.world.fighters, seat, 256)
+    for team in range(setup.teams):
+        view = game.views[team]
+        _warm_up_world(view, setup)
+        for seat in range(setup.first[setup.teams]):
+            prefetch(view.fighters, seat, 64)
+        for seat in range(setup.first[team], setup.first[team + 1]):
+            prefetch(view.choices, seat, 192)
+
+
+@rule
+def _warm_up_world(world: World, setup: Setup) -> None:
+    prefetch(world.first, 0, 128)
+    prefetch(world.opaque, 0, 128)
+    for y in range(setup.height):
+        prefetch(world.squares, square_at(0, y), 128)
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import Any
 from kq_env.arena import hooks
 from kq_env.arena.dice import WORD
 from kq_env.arena.fire import rounds_until_fire
-from kq_env.arena.grid import ALLY, ENEMY, RADIUS, REMEMBERED, STRIDE, distance, x_of, y_of
+from kq_env.arena.grid import ALLY, ENEMY, RADIUS, REMEMBERED, distance, square_at, x_of, y_of
 from kq_env.arena.layout import LATE, LONG_AGO, Observation
 from kq_env.arena.state import ALIVE, Choices, World, has_bit
 from kq_env.native import copy_run, fill, lowest_bit, rule, spread_bits, wipe
@@ -40,8 +40,11 @@ def _write_mask(choices: Choices, mask: Any) -> None:
 @rule
 def _crop(view: World, me: int, grid: Any) -> None:
     centre = view.fighters[me].square
+    left, top, height = x_of(centre) - RADIUS, y_of(centre) - RADIUS, view.height
     for row in range(CROP):
-        copy_run(grid, row * CROP, view.squares, centre + (row - RADIUS) * STRIDE - RADIUS, CROP)
+        # Rows beyond the margin's second are as blank as that one, which is already in the cache.
+        y = max(-2, min(height + 1, top + row))
+        copy_run(grid, row * CROP, view.squares, square_at(left, y), CROP)
     others = view.choices[me].others + 0
     while others:
         seat = lowest_bit(others)

@@ -62,3 +62,7 @@ def count_bits(bits: int) -> int:
 def spread_bits(array: Any, start: int, bits: int) -> None:
     """Write the lowest 32 bits of a number into 32 bytes of an array, as zeros and ones."""
     _bytes(array)[start : start + 32] = bytes(bits >> index & 1 for index in range(32))
+
+
+def prefetch(array: Any, start: int, size: int) -> None:
+    """Hint that `size` bytes of an array, from element `start`, will soon be needed. It changes nothing."""

@@ -13,6 +13,7 @@ from kq_env.native import memory
 from kq_env.native.records import Record
 
 Emit = Callable[[Any, Any, Any, Any], Any]
+CACHE_LINE = 64
 PUBLIC_SIZES: dict[Any, int] = {}
 
 
@@ -128,4 +129,15 @@ def _spread_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     bits = builder.bitcast(builder.trunc(args[2], cgutils.int32_t), ir.VectorType(ir.IntType(1), 32))
     spread = builder.zext(bits, ir.VectorType(cgutils.int8_t, 32))
     builder.store(spread, builder.bitcast(start, spread.type.as_pointer()), align=1)
+    return context.get_dummy_value()
+
+
+@_twin(memory.prefetch)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, _ = _element(context, builder, signature.args[0], args[0], args[1])
+    word = cgutils.int32_t
+    kind = ir.FunctionType(ir.VoidType(), [start.type, word, word, word])
+    intrinsic = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    with cgutils.for_range_slice(builder, cgutils.intp_t(0), args[2], cgutils.intp_t(CACHE_LINE)) as (offset, _):
+        builder.call(intrinsic, [builder.gep(start, [offset]), word(0), word(3), word(1)])  # read, keep, data
     return context.get_dummy_value()
