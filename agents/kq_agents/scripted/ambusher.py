@@ -10,7 +10,7 @@ from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.board import blocked, marked
 from kq_env.arena.dice import Dice, below, seed_dice
 from kq_env.arena.fire import ring_of
-from kq_env.arena.grid import HAZARD, NOWHERE, beside, distance, opposite
+from kq_env.arena.grid import HAZARD, NOWHERE, RADIUS, beside, distance, opposite
 from kq_env.arena.paths import Flood, add_source, drain, flood_from, move_to
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, MOVES, NOBODY, World, has_bit, seats
@@ -110,7 +110,7 @@ def take_cover(view: World, me: int, goal: Flood, place: int) -> int:
     move = move_to(view.fighters[me].square, place)
     if move == WAIT or (move < MOVES and is_legal(view.choices[me], move) and peril(view, me, move) == 0):
         return move
-    return approach(view, me, goal)
+    return approach(view, me, goal, RADIUS)
 
 
 @rule

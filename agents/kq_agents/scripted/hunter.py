@@ -7,6 +7,7 @@ from kq_agents.scripted.base import Scripted
 from kq_agents.scripted.roaming import approach, find_quarry, peril
 from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, next_legal
+from kq_env.arena.grid import RADIUS
 from kq_env.arena.paths import Flood
 from kq_env.arena.state import ALIVE, MOVES, NOBODY, World
 from kq_env.native import rule, scratch
@@ -43,7 +44,7 @@ def hunt(view: World, actions: Any) -> None:
                 if not measured:
                     find_quarry(view, goal)
                     measured = True
-                action = approach(view, me, goal)
+                action = approach(view, me, goal, RADIUS)
             actions[me - first] = action
 
 

@@ -6,7 +6,7 @@ from kq_env.arena.board import blocked, marked, random_square
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.fire import ring_of, rounds_until_fire
 from kq_env.arena.grid import HAZARD, INSIDE, VISITED, square_at
-from kq_env.arena.paths import FAR, Flood, add_source, downhill, drain, move_square, route_hazards, spread
+from kq_env.arena.paths import FAR, Flood, add_source, downhill, drain, move_square, route_hazards, route_length, spread
 from kq_env.arena.state import ALIVE, MOVES, NOBODY, World, has_bit, seats
 from kq_env.native import rule, scratch
 
@@ -61,16 +61,22 @@ def add_middle(view: World, goal: Flood) -> None:
 
 
 @rule
+def measure_again(view: World, goal: Flood, sources: int, through_doors: bool) -> None:
+    """Spread a flood anew from the same sources, which are the first squares in its order."""
+    drain(view, goal)
+    for index in range(sources):
+        add_source(goal, goal.order[index])
+    spread(view, goal, FAR, through_doors)
+
+
+@rule
 def measure(view: World, goal: Flood) -> None:
     """Spread a flood from its sources: by open ways if they reach the whole team, or else through doors too."""
     sources = goal.count
     spread(view, goal, FAR, False)
     for me in range(view.first[view.team], view.first[view.team + 1]):
         if view.fighters[me].status == ALIVE and goal.steps[view.fighters[me].square] == FAR:
-            drain(view, goal)
-            for index in range(sources):
-                add_source(goal, goal.order[index])
-            spread(view, goal, FAR, True)
+            measure_again(view, goal, sources, True)
             return
 
 
@@ -94,8 +100,8 @@ def peril(view: World, me: int, move: int) -> int:
 
 
 @rule
-def approach(view: World, me: int, goal: Flood) -> int:
-    """The move that gets nearest a goal, or the action that works on a door in the way."""
+def approach(view: World, me: int, goal: Flood, pace: int) -> int:
+    """The move of at most `pace` steps that gets nearest a goal, or the action that works on a door in the way."""
     origin, choices = view.fighters[me].square, view.choices[me]
     side = downhill(view, goal, origin, 0)
     if side != NOBODY and blocked(view, origin, side):
@@ -107,7 +113,7 @@ def approach(view: World, me: int, goal: Flood) -> int:
     while WAIT < move < MOVES:
         steps = goal.steps[move_square(origin, move)]
         cost = steps + peril(view, me, move) + (HAZARD_COST + 1) * (steps >= goal.steps[origin])
-        if cost < least:
+        if cost < least and route_length(choices, move) <= pace:
             best, least = move, cost
         move = next_legal(choices, move)
     return best

@@ -4,7 +4,7 @@ from kq_env.arena.actions import MOVE, WAIT
 from kq_env.arena.grid import distance
 from kq_env.arena.paths import move_square, route_length
 from kq_env.arena.sight import clear_line
-from kq_env.arena.state import FOES, NOBODY, has_bit
+from kq_env.arena.state import FOES, has_bit
 from kq_env.native import rule
 from kq_env.rulesets.killquest import actions, items, threats
 from kq_env.rulesets.killquest.actions import VERB
@@ -181,10 +181,12 @@ def prospect(view: Zone, me: int, square: int) -> float:
 
 
 @rule
+def lock_action(fighter: Gladiator, side: int) -> int:
+    """The best that a fighter can do to the lock on one side."""
+    tools = carries(fighter, items.KEY) or carries(fighter, items.LOCKPICKS)
+    return (actions.UNLOCK if tools else actions.ATTACK_LOCK) + side
+
+
+@rule
 def breach(view: Zone, me: int, side: int) -> int:
-    fighter = view.fighters[me]
-    if view.step == MOVE_STEP:
-        return NOBODY
-    return (
-        actions.UNLOCK if carries(fighter, items.KEY) or carries(fighter, items.LOCKPICKS) else actions.ATTACK_LOCK
-    ) + side
+    return lock_action(view.fighters[me], side)
