@@ -43,6 +43,7 @@ def __dir__() -> list[str]:
 gymnasium.register(
     "KillQuest-v0", "kq_env.api.handler:HandlerEnv", vector_entry_point="kq_env.api.handler:HandlerVectorEnv"
 )
+gymnasium.register("KillQuestDraft-v0", "kq_env.handler.draft_env:DraftEnv")
 if hasattr(pettingzoo, "register"):  # older releases have no registry
     pettingzoo.register("parallel", "kq_env/killquest-v0", entry_point="kq_env.api.parallel:parallel_env")
     pettingzoo.register("aec", "kq_env/killquest-v0", entry_point="kq_env.api.aec:env")

@@ -13,6 +13,8 @@ COMMANDS = {
     "sheet": "kq_cli.sheet",
     "list": "kq_cli.listing",
     "league": "kq_cli.league",
+    "draft": "kq_cli.draft",
+    "campaign": "kq_cli.campaign",
     "train": "kq_cli.train",
     "serve": "kq_cli.serve",
     "view": "kq_cli.view",

@@ -1,0 +1,63 @@
+"""Have bots shop for a campaign's teams and fight its battles."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from kq_agents.draft import search
+from kq_agents.typed import load_typed
+from kq_env.api.bots import Bot, bot_names
+from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
+from kq_env.arena.state import TEAM_NAMES
+from kq_env.errors import KillQuestError, plain, spelt
+from kq_env.handler.battles import fight, on_terms
+from kq_env.handler.campaign import bribe_of, line_up, luck, next_battle, refit, settle
+from kq_env.handler.ledger import SHOPPING, Campaign
+from kq_env.handler.provisioning import provision
+from kq_env.rulesets.killquest.state import Battle
+
+SEARCH_BUDGET = 10_000  # battles, each time that a team shops by search
+
+
+def _for_each_team(campaign: Campaign, what: str, given: Sequence[str]) -> list[str]:
+    count = len(campaign.teams)
+    if len(given) not in (1, count):
+        raise KillQuestError(f"give one {what} for all, or one for each of the {count} teams, not {len(given)}")
+    return list(given) * (count // len(given))
+
+
+def appoint(campaign: Campaign, bots: Sequence[str] = (), shopping: Sequence[str] = ()) -> Campaign:
+    """Change who plays for the teams, and how they shop. Each is one value for all, or one for each team."""
+    ways = [spelt("way of shopping", way, SHOPPING) for way in shopping]
+    for key, given in (("bot", bots), ("shopping", ways)):
+        for seat, value in enumerate(_for_each_team(campaign, key, given) if given else ()):
+            campaign = campaign.with_team(seat, campaign.teams[seat].but(**{key: value}))
+    return campaign
+
+
+def load_bots(campaign: Campaign, trusted: bool = False) -> list[Bot]:
+    """A campaign file may come from anyone, so a file, URL or module in it is loaded only if the user has named it."""
+    installed, ruleset = set(map(plain, bot_names())), campaign.setting().ruleset
+    for name, team in zip(TEAM_NAMES, campaign.teams, strict=False):
+        if not trusted and (plain(team.bot) not in installed or any(mark in team.bot for mark in "./\\:")):
+            raise KillQuestError(f"{name} was played by {team.bot!r}, which is not an installed bot: give --bot again")
+    return [load_typed(team.bot, ruleset) for team in campaign.teams]
+
+
+def shop(campaign: Campaign, seat: int, bot: Bot, budget: int = SEARCH_BUDGET) -> Campaign:
+    """Spend a team's purse, all but its bribe."""
+    team, fighters, rng = campaign.teams[seat], line_up(campaign, seat), luck(campaign, f"shopping {seat}")
+    cents = team.purse - bribe_of(campaign, seat)
+    if team.shopping == "search":
+        wanted = search(fighters, cents, on_terms(campaign.setting(), salvage_rounds=0), seat, bot, budget, rng)
+    else:
+        wanted = provision(fighters, cents, campaign.keys, rng)
+    return refit(campaign, seat, wanted)
+
+
+def play_battle(campaign: Campaign, bots: Sequence[Bot], budget: int = SEARCH_BUDGET) -> Campaign:
+    """The campaign one battle later. Teams that are not yet ready shop first."""
+    for seat, team in enumerate(campaign.teams):
+        if not team.ready:
+            campaign = shop(campaign, seat, bots[seat], budget)
+    seed = luck(campaign, "battle").randint(HELD_OUT_SEEDS, MAX_SEED)
+    return settle(campaign, cast(Battle, fight(next_battle(campaign), bots, [seed]).game()))

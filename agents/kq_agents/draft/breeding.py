@@ -1,0 +1,148 @@
+"""Breed teams, and let battles choose among them."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_agents.draft.baskets import Outfit, blend, first_outfit, reallot, vary
+from kq_agents.draft.trials import WINS, Sparring, tally
+from kq_env.api.bots import Bot, BotSpec, load_bot
+from kq_env.api.engine import whole_number
+from kq_env.api.team import team_number
+from kq_env.arena.dice import MAX_SEED
+from kq_env.handler.battles import on_terms, spec_of
+from kq_env.handler.provisioning import allowances
+from kq_env.handler.rosters import recruits
+from kq_env.rulesets.killquest.files import FighterEntry, Roster
+from kq_env.scenarios import Scenario
+from kq_env.scenarios.files import Source, refuse
+
+DEFAULT_BUDGET, MIN_BUDGET, MAX_BUDGET = 200_000, 100, 50_000_000  # battles
+GENERATION_BATTLES = 6000
+FEWEST_GENERATIONS = 4
+BATTLES_PER_CANDIDATE = 64  # on average: those that do well in a heat go on to fight more
+HEATS = 3  # each keeps the better half
+FINAL_SHARE = 0.1  # of the budget, to choose among the last generation's best
+SCEPTICISM = 30  # a record is judged as if it had this many more battles of the field's average result
+REMEMBERED = 48  # past winners, three from each generation, that serve as rivals
+
+Team = tuple[Outfit, ...]
+Progress = Callable[[int], object]
+
+
+class Proving:
+    """Half of the battles are against the scenario's own teams, and half against rivals that are known to be good."""
+
+    def __init__(self, scenario: Scenario, seat: int, bot: Bot, rng: random.Random, progress: Progress) -> None:
+        self.scenario, self.seat, self.bot, self.rng, self.progress = scenario, seat, bot, rng, progress
+
+    def best(self, teams: Sequence[Team], rivals: Sequence[Roster], battles: int) -> list[Team]:
+        """Those left after the heats, best first. Exactly `battles` are fought."""
+        records = np.zeros((len(teams), 3), np.int64)
+        field = np.arange(len(teams))
+        for heat in range(HEATS):
+            share = (battles + heat) // HEATS
+            rosters = [_roster(teams[index]) for index in field]
+            records[field] += self._fight(rosters, (), share // 2) + self._fight(rosters, rivals, share - share // 2)
+            wins, games = records[field, WINS], records[field].sum(axis=1)
+            merit = (wins + SCEPTICISM * wins.sum() / games.sum()) / (games + SCEPTICISM)
+            field = field[np.argsort(-merit, kind="stable")[: (len(field) + 1) // 2]]
+            self.progress(share)
+        return [teams[index] for index in field]
+
+    def _fight(self, rosters: Sequence[Roster], rivals: Sequence[Roster], battles: int) -> NDArray[np.int64]:
+        usual = self.scenario
+        sides = [rosters if team == self.seat else rivals or own for team, own in enumerate(usual.rosters)]
+        scenario = Scenario(usual.name, usual.spec, usual.drawing, sides)  # veterans may be worth more than the funds
+        return tally(Sparring(self.bot, self.bot, scenario, self.rng.randrange(MAX_SEED)), self.seat, battles)
+
+
+def _roster(team: Team) -> Roster:
+    return Roster.model_construct(fighters=[outfit.entry for outfit in team])
+
+
+def _named(entry: FighterEntry, name: str) -> FighterEntry:
+    return entry.model_copy(update={"name": name})
+
+
+def _alike(change: Callable[..., Outfit], jobs: Iterable[tuple[Any, ...]], rng: random.Random) -> Team:
+    """Change every fighter with the same luck, so that twins stay twins and are worked out only once."""
+    luck, listed, team = rng.random(), list(jobs), list[Outfit]()
+    for job in listed:
+        twin = listed.index(job)
+        team.append(team[twin] if twin < len(team) else change(*job, random.Random(luck)))
+    return tuple(team)
+
+
+def _offspring(parents: Sequence[Team], rng: random.Random) -> Team:
+    """Mostly the whole team changes in one way, as a change to one fighter takes many more battles to judge."""
+    team, roll = rng.choice(parents), rng.random()
+    if rng.random() < 0.5:
+        team = _alike(blend, zip(team, rng.choice(parents), strict=True), rng)
+    if roll < 0.8 or len(team) == 1:
+        return _alike(vary, zip(team), rng)
+    first, second = rng.sample(range(len(team)), 2)
+    one, other, changed = team[first], team[second], list(team)
+    if roll < 0.87:
+        changed[first] = vary(one, rng)
+    elif roll < 0.94:
+        return _alike(reallot, ((each, each.allowance, one.basket) for each in team), rng)
+    else:
+        gift = int(one.allowance * rng.uniform(0, 0.5))
+        changed[first] = reallot(one, one.allowance - gift, one.basket, rng)
+        changed[second] = reallot(other, other.allowance + gift, other.basket, rng)
+    return tuple(changed)
+
+
+def search(
+    fighters: Sequence[FighterEntry],
+    cents: int,
+    scenario: Scenario,
+    seat: int,
+    bot: Bot,
+    budget: int,
+    rng: random.Random,
+    against: Sequence[Roster] = (),
+    progress: Progress = lambda battles: None,
+) -> list[FighterEntry]:
+    """The best that `budget` battles can find to make of some fighters, for at most `cents` more."""
+    budget = whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)
+    breeding = budget - int(budget * FINAL_SHARE)
+    generations = max(FEWEST_GENERATIONS, breeding // GENERATION_BATTLES)
+    battles = breeding // generations
+    population = max(2**HEATS, battles // BATTLES_PER_CANDIDATE)
+    shares = list(zip((_named(entry, "?") for entry in fighters), allowances(fighters, cents), strict=True))
+    teams = [_alike(first_outfit, shares, rng) for _ in range(population)]
+    proving, champions = Proving(scenario, seat, bot, rng, progress), list[Roster]()
+    for _ in range(generations):
+        rivals = [*champions, *list(against) * max(1, len(champions))]
+        parents = proving.best(teams, rivals, battles)
+        champions = [*champions, *map(_roster, parents[:3])][-REMEMBERED:]
+        teams = [*parents, *(_offspring(parents, rng) for _ in range(population - len(parents)))]
+    winner = proving.best(parents, rivals, budget - generations * battles)[0]
+    return [_named(outfit.entry, entry.name) for outfit, entry in zip(winner, fighters, strict=True)]
+
+
+def draft(
+    funds: int | None = None,
+    scenario: Source | Scenario = "skirmish",
+    *,
+    against: Sequence[Roster] = (),
+    bot: BotSpec = "hunter",
+    budget: int = DEFAULT_BUDGET,
+    seed: int = 0,
+    team: int | str = "red",
+    progress: Progress = lambda battles: None,
+) -> Roster:
+    """A strong new team for `funds` dollars, which the scenario's other teams get too. A seed always gives one team."""
+    scenario = on_terms(scenario, funds=funds)
+    spec, seat = spec_of(scenario), team_number(scenario.teams, team)
+    for rival in against:
+        refuse(rival.name, scenario.ruleset.faults(rival, spec))
+    rng, player = random.Random(whole_number("seed", seed, 0, MAX_SEED)), load_bot(bot, scenario.ruleset)
+    bodies = recruits(scenario.sizes[seat], rng)
+    fighters = search(bodies, spec.funds * 100, scenario, seat, player, budget, rng, against, progress)
+    return Roster(name="Drafted", funds=spec.funds, fighters=fighters)

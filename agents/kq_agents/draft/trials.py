@@ -1,0 +1,56 @@
+"""How teams fare when one bot plays every side."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kq_agents.match import MAX_GAMES, Match, Score
+from kq_env.api.bots import BotSpec
+from kq_env.api.engine import Engine, whole_number
+from kq_env.api.team import team_number
+from kq_env.arena.dice import HELD_OUT_SEEDS
+from kq_env.arena.state import ONGOING
+from kq_env.rulesets.killquest.files import Roster
+from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios.files import Source
+
+WINS, LOSSES, DRAWS = range(3)
+
+
+class Sparring(Match):
+    """A match on seeds that are not held out, so that a search never sees the games that judge it."""
+
+    def seed_of(self, number: int) -> int:
+        return super().seed_of(number) - HELD_OUT_SEEDS
+
+
+def tally(match: Match, team: int, games: int) -> NDArray[np.int64]:
+    """Wins, losses and draws, for each of the rosters that a team draws from."""
+    counts = np.zeros((len(match.scenario.rosters[team]), 3), np.int64)
+
+    def count_ended(engine: Engine, actions: NDArray[np.int64]) -> None:
+        outcomes, rosters = engine.games["outcome"], engine.games["rosters"]
+        for row in np.flatnonzero(outcomes != ONGOING):
+            counts[rosters[row, team], WINS if outcomes[row] == team else DRAWS if outcomes[row] < 0 else LOSSES] += 1
+
+    # An odd-numbered game exchanges the bots, and here they are the same: it would repeat the game before.
+    for _ in match.play(range(0, 2 * games, 2), watch=count_ended):
+        pass
+    return counts
+
+
+def trial(
+    roster: Roster,
+    scenario: Source | Scenario = "skirmish",
+    *,
+    against: Roster | None = None,
+    bot: BotSpec = "hunter",
+    games: int = 2000,
+    seed: int = 0,
+    team: int | str = "red",
+) -> Score:
+    """A roster's record on held-out seeds, against one roster or else against the scenario's own teams."""
+    scenario = load_scenario(scenario)
+    seat = team_number(scenario.teams, team)
+    rivals = {other: [against] for other in range(len(scenario.teams)) if against}
+    match = Match(bot, bot, scenario.with_rosters({**rivals, seat: [roster]}), seed)
+    return Score(*tally(match, seat, whole_number("games", games, 1, MAX_GAMES // 2))[0].tolist())

@@ -1,0 +1,179 @@
+"""`kq draft` and `kq campaign`, as a user meets them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kq_agents.draft import draft, trial
+from kq_agents.draft.trials import Sparring
+from kq_agents.match import Match
+from kq_env.arena.dice import HELD_OUT_SEEDS
+from kq_env.handler.ledger import claimed, load_campaign
+from kq_env.rulesets.killquest.muster import roster_faults
+from kq_env.scenarios import load_roster
+from support import command
+
+WAR, TEAM = Path("war.json"), Path("team.toml")
+BEGIN = "campaign war.json --scenario skirmish --bot hunter"
+
+
+@pytest.fixture(autouse=True)
+def kq(tmp_path, monkeypatch, capsys):
+    """Runs a command in an empty folder, and returns what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        ran = command.kq(capsys, *line.split())
+        assert ran.code == status, ran.err
+        return ran.err if status else ran.out
+
+    return run
+
+
+def test_a_draft_is_legal_reproducible_and_never_overwrites(kq):
+    line = "draft --funds 2500 --budget 200 --games 50 --out team.toml"
+    (result,) = json.loads(kq(f"{line} --json"))["results"]
+    assert result["wins"] + result["losses"] + result["draws"] == 50
+    assert json.loads(kq("sheet team.toml --json"))["price"] <= 2500
+    written = TEAM.read_bytes()
+    assert "already exists" in kq(f"{line} --seed 1", 2)
+    assert TEAM.read_bytes() == written
+    again = [sys.executable, "-c", "from kq_cli.main import main; main()", *line.split(), "--force"]
+    TEAM.write_text("")
+    subprocess.run(again, check=True, capture_output=True, env={**os.environ, "PYTHONHASHSEED": "1"})
+    assert TEAM.read_bytes() == written
+
+
+@pytest.mark.parametrize(("scenario", "funds"), [("skirmish", 0), ("free_for_all", 135), ("duel", 9000)])
+def test_any_funds_give_a_legal_team_for_exactly_the_budget(scenario, funds, monkeypatch):
+    seeds, play = [], Sparring.play
+
+    def noting(*args, **options):
+        for result in play(*args, **options):
+            seeds.append(result.seed)
+            yield result
+
+    monkeypatch.setattr(Sparring, "play", noting)
+    assert roster_faults(draft(funds, scenario, budget=203), funds) == []
+    assert len(set(seeds)) == len(seeds) == 203
+    assert max(seeds) < HELD_OUT_SEEDS <= Match("hunter", "hunter").seed_of(0)
+
+
+def test_even_a_short_search_beats_the_generated_teams():
+    assert trial(draft(budget=6000), games=400).interval[0] > 0.55
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("draft --funds -5", "funds"),
+        ("draft --budget 3", "budget must be from 100"),
+        ("draft --scenario vgq", "only in KILLQUEST"),
+        ("draft --against wonderland", "this team is for sskiller"),
+        ("campaign --scenario quest", "only in KILLQUEST"),
+        ("campaign --bot huntr", "did you mean 'hunter'"),
+        ("campaign --bot hunter --bot hunter --bot hunter", "one for each of the 2 teams"),
+        ("campaign --shopping serch", "did you mean 'search'"),
+        ("campaign --bribe 100", "--team"),
+        ("campaign --team red --bribe 150", "multiple of 100"),
+        ("campaign --team red --refit wonderland", "this team is for sskiller"),
+        ("campaign --battles -1", "--battles must be from 0"),
+        ("campaign --seed -1", "seed"),
+    ],
+)
+def test_a_bad_option_is_named_and_nothing_is_written(kq, line, message):
+    assert message in kq(line, 2)
+    assert [path for path in Path().iterdir() if path.suffix != ".lock"] == []
+
+
+def test_a_resumed_campaign_is_the_one_that_never_stopped(kq):
+    assert "Battle 4:" in kq(f"{BEGIN} --battles 4")
+    whole = WAR.read_bytes()
+    WAR.unlink()
+    kq(f"{BEGIN} --battles 2")
+    WAR.write_bytes(b"\xef\xbb\xbf" + WAR.read_bytes().replace(b"\n", b"\r\n"))
+    kq("campaign war.json")
+    kq(f"{BEGIN} --battles 4")
+    kq(f"{BEGIN} --battles 4")
+    assert WAR.read_bytes() == whole
+
+
+def test_a_killed_campaign_resumes(kq):
+    line = [sys.executable, "-uc", "from kq_cli.main import main; main()", *BEGIN.split(), "--battles", "9999"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            next(told for told in process.stdout if told.startswith("Battle 2"))
+            assert "in use by another" in kq("campaign war.json", 2)
+        finally:
+            process.kill()
+    fought = len(load_campaign(WAR).battles)
+    assert f"Battle {fought + 1}:" in kq("campaign war.json")
+
+
+def test_a_crash_while_saving_leaves_the_last_battle_whole(kq, monkeypatch):
+    kq(BEGIN)
+    saved = WAR.read_bytes()
+
+    def full(descriptor):
+        if os.fstat(descriptor).st_size > len(saved):
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left" in kq("campaign war.json --battles 9", 2)
+    assert WAR.read_bytes() == saved
+
+
+def test_the_lock_follows_a_link_to_the_file(kq):
+    kq(BEGIN)
+    Path("link.json").symlink_to(WAR)
+    with claimed(WAR):
+        assert "in use" in kq("campaign link.json", 2)
+    kq("campaign link.json")
+    assert len(load_campaign(WAR).battles) == 2
+
+
+@pytest.mark.parametrize("option", ["--scenario duel", "--funds 5", "--seed 1", "--salvage 0"])
+def test_a_new_campaign_never_replaces_an_old_one(kq, option):
+    kq(BEGIN)
+    saved = WAR.read_bytes()
+    assert "left as it is" in kq(f"campaign war.json {option}", 2)
+    assert WAR.read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: "", "not valid JSON"),
+        (lambda text: text[:500], "not valid JSON"),
+        (lambda text: "[1]", "not a KillQuest campaign"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "reads format 1, not 2"),
+        (lambda text: text.replace('"purse": ', '"purse": -', 1), "teams[1].purse"),
+        (lambda text: text.replace('"siz": ', '"siz": 9', 1), "stats.siz"),
+        (lambda text: text.replace('"size": 4', '"size": 23'), "the limit is 24"),
+        (lambda text: text.replace('"hunter"', '"os:getcwd"'), "not an installed bot"),
+    ],
+)
+def test_a_damaged_file_is_refused_and_left_alone(kq, damage, message):
+    kq(BEGIN)
+    WAR.write_text(damaged := damage(WAR.read_text()))
+    assert message in kq("campaign war.json", 2)
+    assert WAR.read_text() == damaged
+
+
+def test_a_user_edits_a_team_and_pays_for_it(kq):
+    kq(BEGIN)
+    result = load_campaign(WAR).battles[0].result
+    seat = ["red", "blue"].index(result)
+    before = load_campaign(WAR).teams[seat]
+    kq(f"campaign war.json --team {result} --export team.toml")
+    assert "already exists" in kq(f"campaign war.json --team {result} --export team.toml", 2)
+    assert len(load_roster(TEAM).fighters) == 4
+    TEAM.write_text(TEAM.read_text().replace("gear = [", 'gear = [{ item = "speed loader", count = 3 },', 1))
+    assert "has paid $6 " in kq(f"campaign war.json --team {result} --refit team.toml --bribe 100")
+    kq("campaign war.json")
+    account = load_campaign(WAR).battles[1].accounts[seat]
+    assert (account.spent, account.bribe, account.worth) == (6_00, 100_00, before.worth + 6_00)
