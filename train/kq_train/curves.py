@@ -1,6 +1,7 @@
 """Learning curves, as a picture and in marl-eval's JSON layout. They show training games, where actions are sampled."""
 
 import io
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -21,9 +22,9 @@ def picture(plan: Plan, histories: Sequence[Sequence[Point]]) -> bytes:
     opponents = dict.fromkeys(name for history in histories for name in history[-1].games)
     keys = {}
     for history in histories:
-        stride = max(1, len(history) // PICTURE_POINTS)
+        stride = -(-len(history) // PICTURE_POINTS)
         kept = [history[0], *history[:0:-stride][::-1]]
-        spans = [(until.seconds / 60, win_rates(since, until)) for since, until in zip(kept, kept[1:], strict=False)]
+        spans = [(until.seconds / 60, win_rates(since, until)) for since, until in itertools.pairwise(kept)]
         for colour, name in enumerate(opponents):
             played = np.reshape([(minutes, rates[name]) for minutes, rates in spans if name in rates], (-1, 2))
             (keys[name],) = axes.plot(*played.T, color=f"C{colour}", linewidth=1.3)

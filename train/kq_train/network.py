@@ -72,11 +72,9 @@ class Verdict(NamedTuple):
     log_probability: Tensor  # [choices]
     value: Tensor  # [fighters, spare rows included]
 
-    def choose(self, greedy: bool = False) -> Tensor:
+    def choose(self) -> Tensor:
         """The index of one choice for each fighter, by the Gumbel-max trick."""
-        keys = self.log_probability
-        if not greedy:
-            keys = keys - torch.rand_like(keys).clamp_(min=1e-12).log_().neg_().log_()
+        keys = self.log_probability - torch.rand_like(self.log_probability).clamp_(min=1e-12).log_().neg_().log_()
         winners = (keys == take(_most(keys, self.chooser, self.value), self.chooser)).nonzero().flatten()
         return _most(winners, take(self.chooser, winners), self.value)
 

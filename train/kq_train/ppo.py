@@ -141,6 +141,9 @@ class TeamBuffer(MaskableRolloutBuffer):
                 )
         self.values, self.returns = np.concatenate(values), np.concatenate(returns)
 
+    def size(self) -> int:
+        return len(self._minibatches)
+
     def get(self, batch_size: int | None = None) -> Any:
         return (self._minibatches[index] for index in np.random.permutation(len(self._minibatches)))
 
@@ -157,6 +160,8 @@ class OverlappedPPO(MaskablePPO):
 
     def train(self) -> None:
         self.settle()
+        if self.rollout_buffer.size() == 0:
+            return
         learner = copy.copy(self)
         self.rollout_buffer = copy.copy(self.rollout_buffer)
         self._update = _UPDATES.submit(MaskablePPO.train, learner)

@@ -1,4 +1,4 @@
-"""A run's folder. It is claimed by one set of settings, resumed only by the same, and never written to once finished."""
+"""A run's folder. Only the settings that began a run may resume it, and a finished one is never written to."""
 
 import contextlib
 import io

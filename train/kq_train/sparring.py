@@ -1,4 +1,4 @@
-"""The training environment: every seat of a stage's scenarios, against opponents that change as the learner improves."""
+"""The training environment: every seat of a stage's scenarios, against opponents that change as it goes."""
 
 import copy
 import itertools
@@ -27,18 +27,6 @@ BOUT = 192  # steps for which a squad keeps its opponent
 MEMORY = 300  # games: roughly how many an opponent's win rate is taken over
 
 
-class PastSelf:
-    """A frozen copy of the learner."""
-
-    def __init__(self, network: Network) -> None:
-        self.network = copy.deepcopy(network).requires_grad_(False)
-
-    def act(self, team: TeamView) -> NDArray[np.int64]:
-        device = self.network.critic.weight.device
-        observed = {key: torch.from_numpy(array).flatten(0, 1).to(device) for key, array in team.observe().items()}
-        return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
-
-
 class Rival:
     def __init__(self, name: str, bot: Bot) -> None:
         self.name, self.bot = name, bot
@@ -46,6 +34,19 @@ class Rival:
 
     def note(self, wins: int, games: int) -> None:
         self.beaten += (wins - self.beaten * games) / (MEMORY + games)
+
+
+class PastSelf(Rival):
+    """A frozen copy of the learner."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(PAST, self)
+        self.network = copy.deepcopy(network).requires_grad_(False)
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        device = self.network.critic.weight.device
+        observed = {key: torch.from_numpy(array).flatten(0, 1).to(device) for key, array in team.observe().items()}
+        return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
 
 
 def pick(rivals: Sequence[Rival], rng: np.random.Generator) -> Rival:

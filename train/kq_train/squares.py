@@ -25,7 +25,7 @@ _CONTENTS = (grid.DANGER, grid.ENEMY, grid.ALLY, grid.PRIZE, grid.LOOT, grid.REM
 
 
 def _shape(edges: int) -> int:
-    """Open floor, beside a wall, corner, dead end, cell or hallway; and each again with a door or a hazard at a side."""
+    """Open floor, beside a wall, corner, dead end, cell or hallway; and each again with a door or hazard beside."""
     walls = edges & ALL_SIDES
     hallway = walls in (1 << NORTH | 1 << SOUTH, 1 << EAST | 1 << WEST)
     return (5 if hallway else walls.bit_count()) + 6 * (edges > ALL_SIDES)
@@ -47,7 +47,7 @@ def kinds_of_square() -> NDArray[np.int64]:
 
 @functools.cache
 def edges_between() -> NDArray[np.int16]:
-    """[move, cell, LINE_EDGES]: the edges that touch the line from a move's square to a cell, filled out with NO_EDGE."""
+    """[move, cell, LINE_EDGES]: the edges that touch the line from a move's square to a cell, then NO_EDGE."""
     y, x = (np.indices((CROP, CROP), np.int16) - RADIUS).reshape(2, CELLS)
     x0, y0 = MOVE_X.astype(np.int16)[:, None, None], MOVE_Y.astype(np.int16)[:, None, None]
     dx, dy = x[:, None] - x0, y[:, None] - y0

@@ -1,10 +1,10 @@
 """Take one network through a recipe's stages, by the clock, with a checkpoint every few seconds."""
 
 import contextlib
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from kq_train.network import Network, deciders, tensors
 from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
 from kq_train.recipes import Plan, Stage
 from kq_train.runs import CHECKPOINT, Arrays, Point, load_checkpoint, save_checkpoint, win_rates
-from kq_train.sparring import PAST, PastSelf, Rival, Sparring
+from kq_train.sparring import PastSelf, Sparring
 
 CHECKPOINT_SECONDS = 15.0
 POINTS = 150  # in a run's history
@@ -45,7 +45,7 @@ class Trainer(BaseCallback):
     def __init__(self, plan: Plan, seed: int, folder: Path, device: torch.device, watch: Watcher) -> None:
         super().__init__()
         self.plan, self.folder, self.device, self.watch = plan, folder, device, watch
-        self.history, self.past = [Point(0.0, 0, {}, {})], list[Rival]()
+        self.history, self.past = [Point(0.0, 0, {}, {})], list[PastSelf]()
         self._overlap = torch.get_num_threads() > 1  # torch has counted the cores that this process may use
         self._optimiser_state: dict[Any, Any] = {}
         torch.manual_seed(int(np.random.default_rng(seed).integers(2**63)))
@@ -77,7 +77,7 @@ class Trainer(BaseCallback):
         teacher = self.plan.opponents[self._stage.opponents[0]]
         env.reset()
         observations: Any = env.step(np.zeros(env.num_envs, np.int64))[0]  # compiles, before the clock starts
-        self._before, self._began, self._saved = self.history[-1], time.monotonic(), self._seconds
+        self._before, self._began, self._saved = self.history[-1], monotonic(), self._seconds
         while self._progress < self._stage.imitation:
             observations = imitate(self.model.policy, env, observations, teacher)
             self._tick()
@@ -129,7 +129,7 @@ class Trainer(BaseCallback):
 
     def _tick(self) -> None:
         """Read the clock, and do whatever has fallen due."""
-        self._seconds = self._before.seconds + time.monotonic() - self._began
+        self._seconds = self._before.seconds + monotonic() - self._began
         if self._stage.self_play and self._progress - self._snapped >= 1 / SNAPSHOTS:
             self._take_snapshot()
         due = self._progress >= 1 or self._seconds - self._saved >= CHECKPOINT_SECONDS
@@ -154,13 +154,13 @@ class Trainer(BaseCallback):
         """Add the learner to its past versions, in place of the one that it beats most easily."""
         if len(self.past) == PAST_VERSIONS:
             self.past.remove(max(self.past, key=lambda rival: rival.beaten))
-        self.past.append(Rival(PAST, PastSelf(self.network)))
+        self.past.append(PastSelf(self.network))
         self._snapped = self._progress
 
     def _arrays(self) -> Arrays:
         groups = {"network": self.network.state_dict()}
         groups |= {f"adam{index}": state for index, state in self._optimiser_state.items()}
-        groups |= {f"past{index}": rival.bot.network.state_dict() for index, rival in enumerate(self.past)}
+        groups |= {f"past{index}": rival.network.state_dict() for index, rival in enumerate(self.past)}
         return {f"{name}/{key}": each.cpu().numpy() for name, group in groups.items() for key, each in group.items()}
 
     def _restore(self, arrays: Arrays, history: list[Point]) -> None:
@@ -174,7 +174,7 @@ class Trainer(BaseCallback):
                     self._optimiser_state[int(name.removeprefix("adam"))] = group
                 elif name.startswith("past"):
                     self.network.load_state_dict(group)
-                    self.past.append(Rival(PAST, PastSelf(self.network.to(self.device))))
+                    self.past.append(PastSelf(self.network.to(self.device)))
             self.network.load_state_dict(groups["network"])
         except (KeyError, RuntimeError, ValueError):
             raise KillQuestError(f"{self.folder / CHECKPOINT}: cannot be resumed: it is not this network's") from None

@@ -14,10 +14,11 @@ from kq_env.scenarios.files import write_atomically
 from kq_train import curves
 from kq_train.export import export
 from kq_train.recipes import Plan
-from kq_train.runs import FORMAT_VERSION, LOCK, POLICY, RESULT, Point, claimed, settings, write_json
+from kq_train.runs import FORMAT_VERSION, POLICY, RESULT, Point, claimed, settings, write_json
 from kq_train.trainer import Trainer, Watcher, checked_device
 
 Result = dict[str, Any]
+Files = dict[str, bytes]
 
 
 def _unwatched(history: list[Point]) -> None:
@@ -73,17 +74,28 @@ def train_seeds(
             for seed in waiting:
                 train(plan, seed_folder(folder, seed), seed, device, watch)
         else:
-            for seed, files in spread(functools.partial(_train_away, plan, device), waiting, ray):
-                for name in sorted(files, key=lambda name: name == RESULT):
-                    write_atomically(seed_folder(folder, seed) / name, files[name])
+            jobs = [(seed, _packed(seed_folder(folder, seed))) for seed in waiting]
+            for seed, files in spread(functools.partial(_train_away, plan, device), jobs, ray):
+                _unpack(files, seed_folder(folder, seed))
         results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
         _report(plan, folder, results)
         write_json(folder / RESULT, {"format": FORMAT_VERSION, "runs": results})
     return results
 
 
-def _train_away(plan: Plan, device: str, seed: int) -> tuple[int, dict[str, bytes]]:
-    """A whole run's files. A worker shares no disk with the machine that asked."""
+def _train_away(plan: Plan, device: str, job: tuple[int, Files]) -> tuple[int, Files]:
+    """A worker shares no disk with the machine that asked, so a run's files travel there and back."""
+    seed, files = job
     with tempfile.TemporaryDirectory() as scratch:
+        _unpack(files, Path(scratch))
         train(plan, Path(scratch), seed, device)
-        return seed, {file.name: file.read_bytes() for file in Path(scratch).iterdir() if file.name != LOCK}
+        return seed, _packed(Path(scratch))
+
+
+def _packed(folder: Path) -> Files:
+    return {file.name: file.read_bytes() for file in folder.glob("[!.]*") if file.is_file()}
+
+
+def _unpack(files: Files, folder: Path) -> None:
+    for name in sorted(files, key=lambda name: name == RESULT):  # the result marks a run as whole, so it comes last
+        write_atomically(folder / name, files[name])

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+
+import pytest
+
+from kq_env.errors import KillQuestError
+from kq_train.recipes import load_plan, recipe_names
+from support.command import kq
+
+
+@pytest.mark.parametrize("name", recipe_names())
+def test_each_shipped_recipe_loads_and_a_champions_is_for_its_ruleset(name):
+    assert load_plan(name).ruleset.name == (name.partition("champion-")[2] or "killquest")
+
+
+def test_options_replace_every_stage_and_minutes_are_shared(tmp_path):
+    (file := tmp_path / "mine.toml").write_text("minutes = 1\n[[then]]\nminutes = 3\nself_play = 0.5\n")
+    stages = load_plan(file, scenarios=["duel"], opponents=["random"], minutes=2).recipe.stages
+    assert [(each.minutes, each.scenarios, each.opponents) for each in stages] == [
+        (0.5, ["duel"], ["random"]),
+        (1.5, ["duel"], ["random"]),
+    ]
+
+
+def test_a_recipe_saved_on_windows_reads_the_same_and_finds_files_beside_it(tmp_path):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps" / "small.toml").write_text("team_size = 2")
+    (file := tmp_path / "mine.toml").write_bytes(
+        b"\xef\xbb\xbfMINUTES = 2\r\n\r\nScenarios = [' maps\\small.toml ']\r\n"
+    )
+    plan = load_plan(file)
+    assert (plan.recipe.seconds, plan.home.sizes) == (120, [2, 2])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("minuets = 1", "mine.toml: unknown key 'minuets'; did you mean 'minutes'"),
+        ("minutes = nan", "mine.toml: minutes: .*finite"),
+        ("minutes = true", "mine.toml: minutes: .*number"),
+        ("version = 2", "reads format 1, not 2"),
+        ("[[then]]\ngames = 0", r"mine.toml: then\[1\].games"),
+        ("opponents = ['huntr']", "did you mean 'hunter'"),
+        ("opponents = ['os:system']", "unknown bot"),
+        ("scenarios = ['duel', 'vgq']", "one ruleset, not both killquest and vgq"),
+    ],
+)
+def test_a_bad_recipe_is_refused_with_the_cause(tmp_path, text, message):
+    (file := tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(KillQuestError, match=message):
+        load_plan(file)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["skirmsh"], "did you mean 'skirmish'"),
+        (["--minutes", "0"], "minutes: Input should be greater than 0"),
+        (["--scenario", "kilzone"], "did you mean 'killzone'"),
+        (["--device", "abacus"], "device 'abacus' cannot be used"),
+        (["--device", "cuda:99"], "device 'cuda:99' cannot be used"),
+    ],
+)
+def test_a_bad_option_writes_nothing(tmp_path, capsys, options, message):
+    ran = kq(capsys, "train", *options, "--out", tmp_path / "run")
+    assert (ran.code, list(tmp_path.iterdir())) == (2, [])
+    assert message in ran.err
+
+
+def test_without_torch_the_command_says_what_to_install():
+    code = "import sys; sys.modules['torch'] = None; from kq_cli.main import main; main(['train'])"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (
+        2,
+        "Error: training needs torch: install killquest with its `train` extra\n",
+    )

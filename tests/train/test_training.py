@@ -1,0 +1,194 @@
+import json
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import support.suite  # noqa: F401  registers the example ruleset
+from kq_env.errors import KillQuestError
+from kq_train import trainer, training
+from kq_train.recipes import load_plan
+from kq_train.runs import claimed, default_folder, load_checkpoint, settings
+from kq_train.sparring import PAST
+from kq_train.trainer import Trainer
+from kq_train.training import train
+from support.cluster import private_ray
+from support.command import kq
+
+RECIPE = """
+scenarios = ["garden.toml"]
+opponents = ["random"]
+games = 64
+steps = 8
+width = 32
+learning_rate = 0.005
+evaluation_games = 200
+"""
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    return write_recipe(tmp_path)
+
+
+def write_recipe(folder, more=""):
+    (folder / "garden.toml").write_text('ruleset = "snowballs"\nteam_size = 2\nmap = { width = 6, height = 6 }')
+    (folder / "quick.toml").write_text(RECIPE + more)
+    return folder / "quick.toml"
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != ".lock"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A run of PPO alone. It is timed by the processor, so that it learns as much on a busy machine."""
+    folder = tmp_path_factory.mktemp("finished")
+    plan = load_plan(write_recipe(folder), minutes=0.08)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trainer, "monotonic", time.process_time)
+        return plan, folder / "run", train(plan, folder / "run")
+
+
+@pytest.fixture
+def quick_export(finished, monkeypatch):
+    """Exporting takes several seconds, and `finished` has covered it."""
+    monkeypatch.setattr(training, "export", lambda *_: (finished[1] / "policy.onnx").read_bytes())
+
+
+def test_a_few_seconds_of_training_beat_random_and_leave_a_full_record(finished):
+    _, folder, result = finished
+    score = result["scores"]["random"]
+    assert score["wins"] + score["losses"] + score["draws"] == 200
+    assert 0.65 < score["interval"][0] < score["rate"]
+    assert json.loads((folder / "result.json").read_text()) == result
+    assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert {"win_rate/random", "train/value_loss"} <= set(EventAccumulator(str(folder)).Reload().Tags()["scalars"])
+
+
+@pytest.mark.parametrize("overlap", [False, True])
+def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(tmp_path, monkeypatch, overlap):
+    monkeypatch.setattr(trainer, "monotonic", time.process_time)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1 + overlap)
+    plan = load_plan(write_recipe(tmp_path, "imitation = 0.8"), opponents=["hunter"], minutes=0.04)
+    learner = Trainer(plan, 0, tmp_path, torch.device("cpu"), lambda _: None)
+    learner.run()
+    half, last = learner.history[len(learner.history) // 2], learner.history[-1]
+    assert (last.wins["hunter"] - half.wins["hunter"]) / (last.games["hunter"] - half.games["hunter"]) > 0.25
+    assert learner.model.overlap == overlap
+    assert torch.equal(learner.model.policy.actor.critic.weight, learner.network.critic.weight)
+    assert learner.network.critic.weight.grad.any()
+
+
+def test_a_finished_run_and_other_peoples_files_are_never_overwritten(finished, tmp_path):
+    plan, folder, _ = finished
+    (tmp_path / "policy.onnx").write_text("mine")
+    for place, cause in ((folder, "holds a finished run"), (tmp_path, "holds other files")):
+        before = contents(place)
+        with pytest.raises(KillQuestError, match=cause):
+            train(plan, place)
+        assert contents(place) == before
+    with pytest.raises(KillQuestError, match="is not a folder"):
+        train(plan, tmp_path / "policy.onnx")
+
+
+def test_only_the_same_settings_resume_a_run_and_only_one_process_at_a_time(recipe, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = load_plan(recipe)
+    folder = default_folder(plan, range(1))
+    with claimed(folder, settings(plan, range(1))), pytest.raises(KillQuestError, match="in use by another"):
+        train(plan, folder)
+    with pytest.raises(KillQuestError, match=r"other settings \(minutes 5.0, not 1.0\)"):
+        train(load_plan(recipe, minutes=1), folder)
+    assert [default_folder(plan, range(seed, seed + 1)).name for seed in (0, 1)] == ["quick-garden", "quick-garden-2"]
+    (tmp_path / "garden.toml").write_text('ruleset = "snowballs"')
+    with pytest.raises(KillQuestError, match="scenario_contents"):
+        train(load_plan(recipe), folder)
+
+
+def test_ctrl_c_in_a_self_play_stage_loses_nothing_that_was_saved(tmp_path, monkeypatch, quick_export):
+    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
+    more = (
+        'minutes = 0.002\n[[then]]\nminutes = 0.04\nscenarios = ["garden.toml"]\ngames = 32\nsteps = 8\nself_play = 1.0'
+    )
+    plan, folder = load_plan(write_recipe(tmp_path, more)), tmp_path / "run"
+    monkeypatch.setattr(trainer, "monotonic", time.process_time)
+
+    def interrupt(history):
+        if PAST in history[-2].games:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(plan, folder, watch=interrupt)
+    saved, history = load_checkpoint(folder)
+    resumed = Trainer(plan, 0, folder, torch.device("cpu"), interrupt)
+    assert {"network", "adam0", "past0"} <= {key.partition("/")[0] for key in saved}
+    np.testing.assert_equal(resumed._arrays(), saved)
+    result = train(plan, folder)
+    assert result["history"][: len(history)] == [list(point) for point in history]
+    assert result["seconds"] >= plan.recipe.seconds > history[-1].seconds
+
+
+def test_a_killed_run_resumes(recipe, tmp_path, capsys, quick_export):
+    options = ["train", str(recipe), "--minutes", "0.03", "--out", str(tmp_path / "run"), "--json"]
+    code = (
+        f"import sys; sys.path[:0] = {sys.path}; import support.suite, kq_train.trainer, kq_cli.main\n"
+        f"kq_train.trainer.CHECKPOINT_SECONDS = 0; kq_cli.main.main({options})"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as process:
+        while not (tmp_path / "run" / "checkpoint.npz").exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    history = load_checkpoint(tmp_path / "run")[1]
+    assert kq(capsys, *options).json["policy"] == str(tmp_path / "run" / "policy.onnx")
+    assert load_checkpoint(tmp_path / "run")[1][: len(history)] == history
+
+
+@pytest.mark.parametrize("damage", ["cut short", "pickled"])
+def test_a_damaged_checkpoint_is_refused_and_kept(finished, tmp_path, damage):
+    plan, source, _ = finished
+    (tmp_path / "run.json").write_bytes((source / "run.json").read_bytes())
+    if damage == "pickled":
+        np.savez(tmp_path / "checkpoint.npz", history=np.array([{}]))
+    else:
+        (tmp_path / "checkpoint.npz").write_bytes((source / "checkpoint.npz").read_bytes()[:9000])
+    before = contents(tmp_path)
+    with pytest.raises(KillQuestError, match="cannot be resumed"):
+        train(plan, tmp_path)
+    assert contents(tmp_path) == before
+
+
+def assert_marl_eval_layout(folder, seeds):
+    (task,) = json.loads((folder / "marl-eval.json").read_text())["killquest"].values()
+    runs = task["maskable_ppo_quick"]
+    assert list(runs) == [f"seed_{seed}" for seed in seeds]
+    steps = [[step.get("step_count") for step in run.values()] for run in runs.values()]
+    assert all(each == steps[0] for each in steps)
+    for run in runs.values():
+        assert list(run) == [*(f"step_{number}" for number in range(1, 21)), "absolute_metrics"]
+        assert all(0 <= rate <= 1 for (rate,) in (step["win_rate"] for step in run.values()))
+
+
+def test_several_seeds_share_one_report(recipe, tmp_path, capsys, quick_export):
+    ran = kq(capsys, "train", recipe, "--minutes", 0.005, "--seed", 4, "--seeds", 2, "--out", tmp_path / "runs")
+    assert ran.code == 0, ran.err
+    assert ran.out.count("of 200 unseen") == ran.out.count("95% interval") == 2
+    assert_marl_eval_layout(tmp_path / "runs", (4, 5))
+    weights = [load_checkpoint(tmp_path / "runs" / f"seed-{seed}")[0]["network/encode.weight"] for seed in (4, 5)]
+    assert not np.allclose(*weights, atol=0.05)
+
+
+def test_seeds_train_on_a_ray_cluster(recipe, tmp_path, capsys, monkeypatch):
+    pytest.importorskip("ray")
+    with private_ray(tmp_path, monkeypatch) as address:
+        options = ["--minutes", 0.01, "--seeds", 2, "--ray", address, "--out", tmp_path / "runs"]
+        ran = kq(capsys, "train", recipe, *options)
+    assert ran.code == 0, ran.err
+    assert_marl_eval_layout(tmp_path / "runs", (0, 1))
+    assert (tmp_path / "runs" / "seed-1" / "policy.onnx").exists()
