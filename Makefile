@@ -1,0 +1,53 @@
+# Every target works alone on a fresh machine with Python 3.11 or later: it first makes .venv from pinned versions.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: train test test-browser test-ray test-ecosystem format bench
+
+train: .venv/train.ready
+	$(BIN)/kq train $(ARGS)
+
+test: .venv/dev.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest $(ARGS)
+
+# Needs Chromium on the PATH.
+test-browser: .venv/dev.ready
+	$(BIN)/pytest -m browser
+
+test-ray: .venv/dev.ready
+	$(BIN)/pytest -m ray
+
+# RLlib pins its own Gymnasium, so the heavy examples get an environment to themselves.
+test-ecosystem: .venv-ecosystem/ready
+	.venv-ecosystem/bin/pytest -m ecosystem tests/examples
+
+format: .venv/dev.ready
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: .venv/dev.ready .venv-peers/ready
+	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
+
+.venv/train.ready: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) --editable '.[train]'
+	touch $@
+
+.venv/dev.ready: .venv/train.ready requirements-dev.txt
+	$(INSTALL) --editable '.[train,serve,ray]' --requirement requirements-dev.txt
+	touch $@
+
+.venv-ecosystem/ready: pyproject.toml examples/requirements.txt
+	$(PYTHON) -m venv .venv-ecosystem
+	.venv-ecosystem/bin/python -m pip install --quiet --editable . --requirement examples/requirements.txt
+	touch $@
+
+.venv-peers/ready: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	touch $@
