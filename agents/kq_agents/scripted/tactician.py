@@ -82,11 +82,13 @@ def _choose(view: Zone, me: int, goal: Flood, trail: bool, doom: gunfight.Doom) 
             action = errands.loot(view, me)
         return approach(view, me, goal, 0) if action == NOBODY else action
     armed = items.is_gun(fighter.weapon) and not (advice.needs_a_round(fighter) or advice.is_spent(fighter))
-    if engaged and armed and fighter.height == 0:
+    # Hanging back pays only while there is a teammate to make use of it.
+    if engaged and armed and fighter.height == 0 and view.choices[me].allies_alive:
         return gunfight.choose_ground(view, me)
     action = WAIT if care != NOBODY and fighter.height == 0 else best_action(view, me)
-    # Runners notice nothing, so it walks until there is a trail to follow.
-    return approach(view, me, goal, RADIUS if trail else fighter.walk) if action == NOBODY else action
+    # Runners notice nothing, so a team walks until there is a trail to follow. One alone needs the runner's defence.
+    pace = fighter.walk if view.choices[me].allies_alive and not trail else RADIUS
+    return approach(view, me, goal, pace) if action == NOBODY else action
 
 
 @rule
