@@ -18,7 +18,7 @@ SHIELD_BONUS = 8
 
 @rule
 def posture(target: Gladiator) -> int:
-    """STAT-8: twice the squares moved. ACT-4 adds to that; ACT-5 and ACT-6 replace it."""
+    """STAT-8: twice the squares moved. ACT-4 adds to that; ACT-5 and ACT-6 replace it, as EX-1 shows."""
     moving = PER_SQUARE * target.moved * (target.stance <= DODGE)
     return (moving + int(STANCE_BONUS[target.stance])) * (not is_helpless(target))
 

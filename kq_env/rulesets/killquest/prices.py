@@ -18,7 +18,10 @@ def dollars(cents: int) -> str:
 
 
 def stat_price(name: str, score: int) -> int:
-    """STAT-1, STAT-2: a flat price for each point above 9, and double above 20. STAT-3: nothing back below 9."""
+    """STAT-1, STAT-2: a flat price for each point above 9, and double above 20. STAT-3: nothing back below 9.
+
+    WIN-9: a veteran's gains are bought at these prices too.
+    """
     return STAT_PRICES[name] * (max(0, score - BASE_STAT) + max(0, score - NEW_STAT_CAP))
 
 
