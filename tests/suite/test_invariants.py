@@ -6,6 +6,7 @@ import pytest
 from invariants import BrokenInvariantError, Patrol
 from kq_env.arena.grid import NOWHERE, square_at
 from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest.state import HAND
 from laws import laws_of
 from support.suite import every_scenario, scenario
 
@@ -43,12 +44,19 @@ def test_each_fault_would_be_noticed(target, value, invariant):
 
 @pytest.mark.parametrize(
     ("field", "value", "invariant"),
-    [("amount", 99, "no bullet comes from"), ("amount", 0, "those fired"), ("kind", items.TAPE, "no item comes from")],
+    [
+        ("amount", 1, "are conserved"),
+        ("amount", 99, "no gun is overloaded"),
+        ("kind", items.TAPE, "are conserved"),
+        ("kind", items.ARMOUR, "a place made for it"),
+        ("kind", items.M203, "two hands"),
+    ],
 )
 def test_a_fault_in_a_killquest_kit_would_be_noticed(field, value, invariant):
-    patrol = Patrol(scenario("skirmish"), 2, 0, True, laws_of("killquest"))
+    patrol = Patrol(scenario("skirmish"), 16, 0, True, laws_of("killquest"))
     patrol.fresh[:] = False
     kits = patrol.fighters["kit"]["items"]
-    kits[field][np.vectorize(items.is_gun)(kits["kind"])] = value
+    kits[field][np.vectorize(items.is_gun)(kits["kind"]) & (kits["place"] == HAND)] = value
     with pytest.raises(BrokenInvariantError, match=invariant):
-        patrol.laws[0](patrol)
+        for law in patrol.laws:
+            law(patrol)
