@@ -1,11 +1,16 @@
 """Positions for KILLQUEST's tests."""
 
 from kq_env.arena.grid import square_at
+from kq_env.render.narration import events_of
+from kq_env.rulesets import get_ruleset
 from kq_env.rulesets.killquest import items
 from kq_env.rulesets.killquest.state import PLACE_NAMES, STAT_NAMES
+from kq_env.rulesets.killquest.wounds import kill
 from kq_env.scenarios import scenario_from
 from support.dice import loaded
 from support.position import Position, hallway
+
+RULES = get_ruleset("killquest")
 
 CORNER = """
 +---+---+---+
@@ -16,6 +21,27 @@ CORNER = """
 | #   # | 2 |
 +---+---+---+
 """
+SPOTTED = CORNER.replace("| #   # |   |", "| #   # | 1 |")  # a teammate sees round the corner
+TWO_BENDS = """
++---+---+
+| 1     |
++---+   +
+| 2   1 |
++---+---+
+"""
+WALLED = """
++---+---+---+---+
+| 1             |
++---+---+---+   +
+| 2             |
++---+---+---+---+
+"""
+
+
+def row(squares):
+    """One hallway with its edges drawn in: `row("| 1 D 2 |")`."""
+    rail = "+---" * (len(squares) // 4) + "+"
+    return f"{rail}\n{squares}\n{rail}"
 
 
 def who(name, *gear, veteran=False, skills=(), **keys):
@@ -34,8 +60,20 @@ def bob(*gear, **keys):
     return who("Bob", *gear, **{"con": 40} | keys)
 
 
-def gun(item, **keys):
+def gear(item, **keys):
     return {"item": item, **keys}
+
+
+def roster(*entries, **keys):
+    return RULES.roster_file.model_validate({"fighters": entries, **keys})
+
+
+def sheet(*gear, **keys):
+    return RULES.sheet(roster(who("Ann", *gear, **keys)))[0]
+
+
+def faults(*gear, **keys):
+    return "\n".join(RULES.faults(roster(who("Ann", *gear, **keys)), None))
 
 
 class Zone(Position):
@@ -58,6 +96,11 @@ class Zone(Position):
         self.until(step)
         with loaded(*faces, then=then):
             return self.play(**declared)
+
+    def slay(self, name):
+        kill(self.game, self.seat(name))
+        self.refresh()
+        return self
 
     def until(self, step):
         if self.world.step != step:
@@ -84,8 +127,16 @@ class Zone(Position):
     def all(self, kind, key):
         return [event[key] for event in self.happened(kind)]
 
+    def told(self, name):
+        """The kinds of event that a fighter's team was told of in the last step."""
+        return [event["kind"] for event in events_of(self.ruleset, self.game, self[name].team)]
+
     def actors(self, kind):
         return [self.names[seat] for seat in self.all(kind, "actor")]
+
+    def defence(self, attack="fire_1_enemy_0", **others):
+        """What Ann's attack has to beat, when every die shows 3."""
+        return self.act(then=3, Ann=attack, **others).last("rolled", "defence")
 
     def lost(self, name):
         return self[name].max_hp - self[name].hp
@@ -133,11 +184,11 @@ def bazaar():
     grenades = ("explosive grenade", "smoke grenade", "cs grenade", "flare", "explosive grenade")
     team = [
         who(
-            "Gunner", gun(".45 auto", count=2, rounds=60, ammo="glaser"), loaders, "knife", "rope", "gas mask", **tough
+            "Gunner", gear(".45 auto", count=2, rounds=60, ammo="glaser"), loaders, "knife", "rope", "gas mask", **tough
         ),
-        who("Sapper", gun("m203", grenade="flare", rounds=60), *grenades, "body armour", "miner's helmet", **tough),
-        who("Tinker", "taser", "riot shield", "tape", gun("string", feet=40), "lockpicks", "first aid kit", **tough),
-        who("Heavy", gun("uzi", self_destruct=True), "law", ".22 pistol", gun("flashlight", rig=5), loaders, **tough),
+        who("Sapper", gear("m203", grenade="flare", rounds=60), *grenades, "body armour", "miner's helmet", **tough),
+        who("Tinker", "taser", "riot shield", "tape", gear("string", feet=40), "lockpicks", "first aid kit", **tough),
+        who("Heavy", gear("uzi", self_destruct=True), "law", ".22 pistol", gear("flashlight", rig=5), loaders, **tough),
     ]
     once = ("safes", "bases", "dust_clouds", "traps", "pits", "slime", "tacks", "keys", "dark_areas", "fire_walls")
     features = dict.fromkeys(once, 1) | {"exits": 3, "treasures": 2, "whirlpools": 2, "illusion_walls": 1}
