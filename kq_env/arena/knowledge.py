@@ -257,10 +257,6 @@ def brief(game: Game, team: int) -> None:
     """Give a team the clock, its own fighters in full, and the enemies in its sight as they now are."""
     world, view = game.world, game.views[team]
     view.round, view.step, view.fire_round = world.round, world.step, world.fire_round
-    changing = 0
     for seat in range(world.first[team], world.first[team + 1]):
-        changing |= ((world.fighters[seat].status != DEAD) | (view.fighters[seat].status != DEAD)) << seat
-    while changing:
-        copy_record(view.fighters[lowest_bit(changing)], world.fighters[lowest_bit(changing)])
-        changing &= changing - 1
+        copy_record(view.fighters[seat], world.fighters[seat])
     _glimpse_all(game, team)
