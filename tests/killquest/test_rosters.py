@@ -5,6 +5,7 @@ import random
 import pytest
 
 from kq_env import KillQuestError, load_scenario, scenario_from
+from kq_env.rulesets.killquest import outfitter
 from kq_env.rulesets.killquest.furnishing import FEATURE_ROWS
 from kq_env.scenarios import load_roster, shipped
 from kq_env.scenarios.files import locate, read_text
@@ -129,6 +130,13 @@ def test_random_teams_are_legal(funds):
         for seed in range(40)
         for fault in RULES.faults(RULES.random_roster(random.Random(seed), scenario, 4), scenario)
     ] == []
+
+
+def test_a_random_brawler_buys_only_one_shield(monkeypatch):
+    monkeypatch.setattr(outfitter, "BRAWLERS", 1)
+    monkeypatch.setattr(outfitter, "EXTRAS", [(1, "", ({"item": "riot shield"},), ())])
+    fighter = outfitter.random_fighter(random.Random(0), RULES.scenario_file(), "Ann", 200_000)
+    assert [line.item for line in fighter.gear].count("riot shield") == 1
 
 
 def test_the_tables_in_the_docs_are_current():
