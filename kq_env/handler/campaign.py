@@ -22,7 +22,6 @@ from kq_env.scenarios.files import Source, checked, refuse
 
 DEFAULT_BOT = "tactician"
 SALVAGE_ROUNDS = 40  # unless the scenario says otherwise
-BACKING_PERCENT = 75
 BRIBE_STEP = 100  # WIN-11: dollars
 
 
@@ -97,25 +96,10 @@ def next_battle(campaign: Campaign) -> Scenario:
 
 def settle(campaign: Campaign, game: Battle) -> Campaign:
     """Enter a finished game of `next_battle` in the books."""
-    homecomings = [_settle_team(campaign, game, seat) for seat in range(len(campaign.teams))]
-    fund, teams, accounts = campaign.keys.funds * 100, [], []
-    for seat, (team, account) in enumerate(homecomings):
-        savings, backing = team.purse - account.treasure, 0
-        if game.outcome == DRAW:  # WIN-2
-            backing = fund - savings
-        elif game.outcome not in (seat, UNDECIDED):
-            winner = homecomings[game.outcome][0]
-            backing = max(0, _stake(fund, winner) - savings)
-        teams.append(team.but(purse=team.purse + backing))
-        accounts.append(account.but(purse=team.purse + backing, backing=backing))
+    teams, accounts = zip(*(_settle_team(campaign, game, seat) for seat in range(len(campaign.teams))), strict=True)
     result = {DRAW: "draw", UNDECIDED: "undecided", **dict(enumerate(TEAM_NAMES))}[game.outcome]
     report = Report(seed=game.seed, rules=KillQuest.version, result=result, rounds=game.world.round, accounts=accounts)
-    return campaign.but(teams=teams, battles=[*campaign.battles, report])
-
-
-def _stake(fund: int, winner: Team) -> int:
-    """Our ruling: what a beaten team starts again with. With only the fund, it would seldom win again."""
-    return max(fund, (winner.worth + winner.purse) * BACKING_PERCENT // 100)
+    return campaign.but(teams=list(teams), battles=[*campaign.battles, report])
 
 
 def _settle_team(campaign: Campaign, game: Battle, seat: int) -> tuple[Team, Account]:
@@ -129,7 +113,18 @@ def _settle_team(campaign: Campaign, game: Battle, seat: int) -> tuple[Team, Acc
             veteran, goods = come_home(entry, game.world.fighters[index])
             survivors.append(veteran)
             store += goods
-    income = {"bounty": bounty(game, seat), "treasure": game.cash[seat] * 100, "backing": 0}
+    income = {
+        "bounty": bounty(game, seat),
+        "treasure": game.cash[seat] * 100,
+    }
+    income["backing"] = _backing(game.outcome, seat, team.purse - bribe, campaign.keys.funds * 100)
     purse = team.purse - bribe + sum(income.values())
     account = Account(bot=team.bot, spent=team.spent, bribe=bribe, worth=team.worth, dead=dead, purse=purse, **income)
     return team.but(fighters=survivors, store=dict(store), purse=purse, spent=0, ready=False), account
+
+
+def _backing(outcome: int, seat: int, savings: int, fund: int) -> int:
+    """WIN-2: after a draw a team has the starting fund and no more. Our ruling: a beaten team has at least that."""
+    if outcome == DRAW:
+        return fund - savings
+    return 0 if outcome in (seat, UNDECIDED) else max(0, fund - savings)

@@ -33,7 +33,7 @@ Observation = dict[str, NDArray[Any]]
 Info = dict[str, Any]
 
 
-class DraftEnv(gymnasium.Env[Observation, int]):
+class DraftEnv(gymnasium.Env[Any, Any]):
     """Fighters are outfitted in turn. After the last, `bot` plays every side of `battles` battles."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 2}  # noqa: RUF012

@@ -165,11 +165,12 @@ def test_after_a_draw_both_teams_start_again():
     assert [(team.purse, team.fighters, team.store) for team in campaign.teams] == [(2000_00, [], {})] * 2
 
 
-def test_a_beaten_team_gets_the_fund_or_three_quarters_of_the_winners_wealth():
-    assert after_victory().teams[BLUE].purse == 2000_00
+@pytest.mark.parametrize(("savings", "purse"), [(1, 2000_00), (3000_00, 3000_00)])
+def test_a_beaten_team_keeps_its_store_and_has_at_least_the_fund(savings, purse):
     campaign, position = begin([HOLMES], [MORAN])
-    campaign = campaign.with_team(RED, campaign.teams[RED].but(purse=6909_10))  # $8000, with Holmes and the bounty
-    assert finish(campaign, shoot(position)).teams[BLUE].purse == 6000_00
+    campaign = campaign.with_team(BLUE, campaign.teams[BLUE].but(purse=savings, store={"rope": 10_00}))
+    blue = finish(campaign, shoot(position)).teams[BLUE]
+    assert (blue.purse, blue.store) == (purse, {"rope": 10_00})
 
 
 @pytest.mark.covers("WIN-3", "WIN-7", "WIN-8")

@@ -92,7 +92,7 @@ def _tell_standing(campaign: "Campaign", file: Path) -> None:
     from kq_env.arena.state import TEAM_NAMES
     from kq_env.rulesets.killquest.prices import dollars
 
-    results = [report.result for report in campaign.battles]
+    results: list[str] = [report.result for report in campaign.battles]
     teams = list(zip(TEAM_NAMES, campaign.teams, strict=False))
     say(f"\n{file}: {campaign.scenario}, battles fought: {len(results)}")
     say_table(

@@ -45,13 +45,13 @@ class Proving:
         field = np.arange(len(teams))
         for heat in range(HEATS):
             share = (battles + heat) // HEATS
-            rosters = [_roster(teams[index]) for index in field]
+            rosters = [_roster(teams[index]) for index in field.tolist()]
             records[field] += self._fight(rosters, (), share // 2) + self._fight(rosters, rivals, share - share // 2)
             wins, games = records[field, WINS], records[field].sum(axis=1)
             merit = (wins + SCEPTICISM * wins.sum() / games.sum()) / (games + SCEPTICISM)
             field = field[np.argsort(-merit, kind="stable")[: (len(field) + 1) // 2]]
             self.progress(share)
-        return [teams[index] for index in field]
+        return [teams[index] for index in field.tolist()]
 
     def _fight(self, rosters: Sequence[Roster], rivals: Sequence[Roster], battles: int) -> NDArray[np.int64]:
         usual = self.scenario
