@@ -59,7 +59,8 @@ def batch_rate(scenario: Scenario, play: str, games: int = GAMES, threads: int =
 
 
 def parallel_rate(scenario: Scenario, play: str) -> float:
-    env, games, living = kq_env.parallel_env(scenario), [], 0
+    env, living = kq_env.parallel_env(scenario), 0
+    games: list[list[dict[str, int]]] = []
     while living < 30_000:
         env.reset(seed=None if games else SEED)
         games.append([])
@@ -71,7 +72,7 @@ def parallel_rate(scenario: Scenario, play: str) -> float:
 
     def replay() -> int:
         for number, game in enumerate(games):
-            _held = env.reset(seed=None if number else SEED)
+            _held: Any = env.reset(seed=None if number else SEED)
             for actions in game:
                 _held = env.step(actions)
         return living

@@ -36,7 +36,7 @@ ONE_THREAD = {
     "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
 }
 PEERS = {"SMAX": "smax", "MAgent2": "magent_battle", "SB3 on MAgent2": "magent_training"}
-UNTUNED = {
+UNTUNED: dict[str, dict[str, Any]] = {
     "1 v 1, 6 x 6": {"team_size": 1, "map": {"width": 6, "height": 6}},
     "3 v 5, 22 x 9, small rooms": {
         "teams": [{"size": 3}, {"size": 5}],
@@ -188,7 +188,7 @@ class Bench:
         batch.reset()
         for until in (LONG_RUN // 100, LONG_RUN // 100 + LONG_RUN):
             while living < until:
-                living += np.count_nonzero(batch.alive)
+                living += int(np.count_nonzero(batch.alive))
                 batch.step(batch.sample_actions())
             sizes.append(psutil.Process().memory_info().rss / 1e6)
         yield Row(f"Memory over {LONG_RUN:,} agent-steps", "", sizes[1] - sizes[0], "MB more", at_most=1)

@@ -1,6 +1,5 @@
 """An array of games and the kernels that move them on. Every interface is a thin layer over this."""
 
-import numbers
 import operator
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -94,7 +93,7 @@ class Engine:
     def __init__(
         self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True, threads: int = 1
     ) -> None:
-        if not isinstance(shaping, numbers.Real) or not np.isfinite(shaping):
+        if not isinstance(shaping, int | float | np.floating) or not np.isfinite(shaping):
             raise KillQuestError(f"shaping must be a finite number, not {shaping!r}")
         self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)

@@ -21,7 +21,8 @@ class Form:
     def __init__(self, ruleset: AnyRuleset, name: str) -> None:
         self.name = spelt("form", str(name), FORMS)
         self.space: Any = observation_space(ruleset)
-        fields, mask = self.space["observation"], self.space["action_mask"]
+        fields: Any = self.space["observation"]
+        mask = self.space["action_mask"]
         low, high = fields.low.astype(np.float32), fields.high.astype(np.float32)
         self._scale = np.maximum(np.maximum(-low, high), 1)
         low, high, bits = low / self._scale, high / self._scale, (CROP, CROP, len(GRID_BITS))

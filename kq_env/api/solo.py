@@ -61,7 +61,8 @@ class Solo:
         self._seat = {agent: seat for seat, agent in enumerate(self._agents)}
         self._pick, self._pack = operator.itemgetter(*self._agents), struct.Struct(f"{seats}Q").pack_into
         self._action_count = len(scenario.ruleset.actions)
-        self._actions = np.zeros((1, seats), np.int64)
+        self._action_bytes = bytearray(8 * seats)
+        self._actions = np.frombuffer(self._action_bytes, np.int64).reshape(1, seats)
         self._rewards = np.zeros((1, seats), np.float32)
         self._flag_bytes = bytearray(flags or 4 * seats)
         self._flags = np.frombuffer(self._flag_bytes, np.bool_).reshape(4, 1, seats)
@@ -81,7 +82,7 @@ class Solo:
         """Take the actions if there is exactly one for each agent, and each is a number within the table."""
         try:
             chosen = self._pick(actions)
-            self._pack(self._actions, 0, *chosen)
+            self._pack(self._action_bytes, 0, *chosen)
         except (LookupError, TypeError, struct.error):
             return False
         return bool(len(actions) == len(chosen) and max(chosen) < self._action_count)
