@@ -105,7 +105,7 @@ def test_only_the_same_settings_resume_a_run_and_only_one_process_at_a_time(reci
         train(plan, folder)
     with pytest.raises(KillQuestError, match=r"other settings \(minutes 5.0, not 1.0\)"):
         train(load_plan(recipe, minutes=1), folder)
-    assert [default_folder(plan, range(seed, seed + 1)).name for seed in (0, 1)] == ["quick-garden", "quick-garden-2"]
+    assert [default_folder(plan, range(seed, seed + 1)).name for seed in (0, 1)] == ["quick", "quick-2"]
     (tmp_path / "garden.toml").write_text('ruleset = "snowballs"')
     with pytest.raises(KillQuestError, match="scenario_contents"):
         train(load_plan(recipe), folder)
@@ -184,8 +184,8 @@ def test_several_seeds_share_one_report(recipe, tmp_path, capsys, quick_export):
     assert not np.allclose(*weights, atol=0.05)
 
 
+@pytest.mark.ray
 def test_seeds_train_on_a_ray_cluster(recipe, tmp_path, capsys, monkeypatch):
-    pytest.importorskip("ray")
     with private_ray(tmp_path, monkeypatch) as address:
         options = ["--minutes", 0.01, "--seeds", 2, "--ray", address, "--out", tmp_path / "runs"]
         ran = kq(capsys, "train", recipe, *options)

@@ -3,6 +3,8 @@
 This is DAgger (Ross, Gordon and Bagnell, 2011). The bot sees only the learner's own team's knowledge.
 """
 
+from typing import cast
+
 import numpy as np
 import torch
 from stable_baselines3.common.utils import update_learning_rate
@@ -28,10 +30,10 @@ def imitate(policy: TeamPolicy, env: SquadsVecEnv, observations: Observations, t
     wanted = (1 - SMOOTHING) * advised + SMOOTHING / take(reading.chooser.bincount(), reading.chooser)
     update_learning_rate(policy.optimizer, LEARNING_RATE)
     policy.optimizer.zero_grad()
-    (-(wanted * verdict.log_probability).sum() / max(1, len(slots))).backward()
+    torch.autograd.backward(-(wanted * verdict.log_probability).sum() / max(1, len(slots)))
     torch.nn.utils.clip_grad_norm_(policy.network.parameters(), 0.5)
     policy.optimizer.step()
     actions = np.zeros(env.num_envs, np.int64)
     with torch.no_grad():
         actions[slots.cpu().numpy()] = take(reading.action, verdict.choose()[: len(slots)]).cpu().numpy()
-    return env.step(actions)[0]
+    return cast(Observations, env.step(actions)[0])

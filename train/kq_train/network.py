@@ -129,7 +129,7 @@ class Network(nn.Module):
         entries = torch.cat([reading.entry, reading.sighting_entry, reading.move_entries.flatten()])
         scores = take(torch.cat(tables).float(), entries)
         sizes = [reading.entry.shape[0], reading.sighting.shape[0], reading.move_entries.numel()]
-        logits, sightings, moves = scores.split(sizes)
+        logits, sightings, moves = torch.split(scores, sizes)
         logits = logits.scatter_add(0, reading.sighting, sightings)
         logits = logits.scatter_add(0, reading.move, moves.view(reading.move_entries.shape).sum(0))
         return logits, self.critic(hidden).float().flatten()

@@ -88,10 +88,9 @@ class TeamBuffer(MaskableRolloutBuffer):
     did before it fell is thereby credited with the rest of the game.
     """
 
-    def __init__(
-        self, buffer_size: int, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64]
-    ) -> None:
-        BaseBuffer.__init__(self, buffer_size, *args, n_envs=n_envs)
+    def __init__(self, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64]) -> None:
+        steps, observation_space, action_space, device = args
+        BaseBuffer.__init__(self, steps, observation_space, action_space, device, n_envs)
         self.gamma, self.gae_lambda = gamma, gae_lambda
         self._game = np.repeat(np.arange(len(team_sizes)), team_sizes)  # of each slot
         self._leader = np.cumsum(team_sizes) - team_sizes  # a slot of each game
@@ -101,7 +100,8 @@ class TeamBuffer(MaskableRolloutBuffer):
         self._steps: list[tuple[Decisions, NDArray[np.float32], NDArray[np.bool_]]] = []
         self._minibatches: list[MaskableRolloutBufferSamples] = []
 
-    def add(self, obs: Any, actions: Any, rewards: Any, starts: Any, decisions: Decisions, *_: Any, **__: Any) -> None:
+    def add(self, *args: Any, **kwargs: Any) -> None:
+        _, _, rewards, starts, decisions, *_ = args
         self._steps.append((decisions, rewards[self._leader], starts[self._leader]))
 
     def _team_values(self, decisions: Decisions) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.bool_]]:

@@ -53,7 +53,10 @@ def take(table: Tensor, index: Tensor) -> Tensor:
 
 
 class Reader(nn.Module):
-    """Fighters and slots are padded to a multiple of `grain`, as bf16 products are compiled anew for each shape."""
+    """Fighters and slots are padded to a multiple of `grain`, as bf16 products are compiled anew for each shape.
+
+    `nonzero` is given only truth values, because onnxruntime has no kernel for it on int8.
+    """
 
     def __init__(self, ruleset: AnyRuleset, columns: Columns, blind: bool) -> None:
         super().__init__()

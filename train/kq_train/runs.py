@@ -17,7 +17,7 @@ from kq_agents.trained import Stamp
 from kq_env.errors import KillQuestError
 from kq_env.native import digest
 from kq_env.scenarios.files import read_text, write_atomically
-from kq_train.recipes import Plan
+from kq_train.recipes import DEFAULT, Plan
 
 FORMAT_VERSION = 1
 SETTINGS, CHECKPOINT, POLICY, RESULT, LOCK = "run.json", "checkpoint.npz", "policy.onnx", "result.json", ".lock"
@@ -78,7 +78,7 @@ def _obstacle(folder: Path, wanted: dict[str, Any]) -> str | None:
 
 def default_folder(plan: Plan, seeds: range) -> Path:
     """Under runs/: the first that is free, or that holds this very run unfinished."""
-    name = "-".join(dict.fromkeys([*plan.name.split("-"), Path(plan.home.name).stem]))
+    name = Path(plan.home.name).stem if plan.name == DEFAULT else plan.name
     folders = (Path("runs", name if number == 1 else f"{name}-{number}") for number in itertools.count(1))
     wanted = settings(plan, seeds)
     return next(folder for folder in folders if _obstacle(folder, wanted) is None)
