@@ -11,7 +11,7 @@ const gunslinger = (team, name, at) => ({
   team,
   at,
   hp: 9,
-  roster: { name, stats: { dex: 18 }, gear: [".38"] }, // the nearest thing in KILLQUEST to one of ours
+  roster: { name, stats: { dex: 18 }, gear: [".38 revolver"] }, // the nearest thing in KILLQUEST to one of ours
 });
 const fighters = [
   gunslinger("red", "Sheriff", [0, 0]),

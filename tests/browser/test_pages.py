@@ -35,7 +35,7 @@ def page(browser):
     """Any error in the console fails the test, unless the test takes it from `page.errors`."""
     page = browser.new_page(viewport=SCREENS["laptop"], reduced_motion="reduce")
     page.errors, page.fetched = [], []
-    page.set_default_timeout(PATIENCE_MS)
+    page.set_default_timeout(PATIENCE_MS / 10)
     page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
     page.on("pageerror", lambda error: page.errors.append(error))
     page.on("request", lambda request: page.fetched.append(request.url))
@@ -54,7 +54,7 @@ def inspect(page, name):
 
 
 def settle(page):
-    page.locator('body[aria-busy="false"]').wait_for()
+    page.locator('body[aria-busy="false"]').wait_for(timeout=PATIENCE_MS)
     assert page.locator("#trouble").is_hidden(), page.inner_text("#trouble")
 
 
@@ -76,6 +76,8 @@ def start(page, url, name):
 def test_a_whole_game_is_played(page, name):
     with serving(Service(scenarios={name: scenario(name)}, seed=1)) as url:
         start(page, url, name)
+        if not page.locator(".reach").count():  # a round need not begin with moving
+            press(page, "#commit")
         square = page.locator(".reach").last.get_attribute("aria-label").removeprefix("Move to ")
         page.locator(".reach > rect").last.click(position={"x": 3, "y": 3})
         assert page.locator(".layer-over .plan").count() == 1
@@ -94,7 +96,7 @@ def test_a_whole_game_is_played(page, name):
             press(page, "#suggest")
             press(page, "#commit")
         assert aimed
-        assert page.inner_text("#verdict h2") in ("Victory", "Defeat", "A draw")
+        assert page.inner_text("#verdict h2") in ("Victory", "Defeat", "A draw", "Time ran out")
         inspect(page, f"end-{name}")
         press(page, "#verdict button")
         assert page.locator("#lobby").is_visible()

@@ -115,6 +115,13 @@ def test_a_program_that_hangs_or_ends_forfeits(program, reason):
         assert reason in played(bot, "hunter", scenario("snowballs"))[0].forfeits[0]
 
 
+def test_only_the_first_answer_has_time_to_warm_up(monkeypatch):
+    monkeypatch.setattr("kq_agents.protocol.remote.DEADLINE", 0.1)
+    slow = "import sys, time\nfor _ in sys.stdin: time.sleep(1); print('{\"declarations\": []}', flush=True)"
+    result, steps = played(ProgramBot([sys.executable, "-c", slow]), "hunter", scenario("snowballs"))
+    assert len(steps) == 2 and "deadline of 0.1 s" in result.forfeits[0]
+
+
 @needs_node
 def test_the_node_frontend_borrows_a_team():
     with serving(Service()) as url:

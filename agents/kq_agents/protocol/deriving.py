@@ -14,11 +14,10 @@ from kq_env.native import rule
 def derive(views: Sequence[World], untold: int) -> None:
     """`untold` has a bit for each of the team's fighters whose `sees` was not given."""
     view = views[0]
-    for y in range(-1, view.height + 1):
-        for x in range(-1, view.width + 1):
-            square = square_at(x, y)
+    for y in range(view.height):
+        for square in range(square_at(0, y), square_at(view.width, y)):
             shade(view, square)
-            if 0 <= x < view.width and 0 <= y < view.height and rounds_until_fire(view, square) == 0:
+            if rounds_until_fire(view, square) == 0:
                 view.squares[square].marks |= BURNING
     for me in range(view.first[view.team], view.first[view.team + 1]):
         if has_bit(untold, me):

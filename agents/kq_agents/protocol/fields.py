@@ -48,7 +48,7 @@ class _Plain:
 
 class _Kind:
     def __init__(self, title: str, names: Sequence[str], low: int) -> None:
-        self.shape = TypeAliasType(title, Literal[tuple(names)])  # type: ignore[misc, valid-type]
+        self.shape = TypeAliasType(title, Literal[tuple(names)])
         self._names = dict(enumerate(names, low))
         self._numbers = {name: number for number, name in self._names.items()}
 

@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,12 +44,12 @@ class HostedMatch:
     ) -> None:
         self.id, self.lock, self.used = secrets.token_hex(16), threading.Lock(), time.monotonic()
         self._scenario, self._team, self._opponent, self._labels = scenario, team, opponent, labels
-        self._engine = Engine(scenario, 1, compiled=compiled)
+        self._engine, self._compiled = Engine(scenario, 1, compiled=compiled), compiled
         self._engine.seed(game_seeds(seed, 1))
         self._engine.advance(RESTART_ENDED, observe=False)
         self._game = self._engine.game()
         self._names = scenario.names(self._game)
-        self._sheets = [{} for _ in self._names]
+        self._sheets: list[dict[str, Any]] = [{} for _ in self._names]
         self._sheets[scenario.first[team] : scenario.first[team + 1]] = sheets_of(scenario, self._game, team)
         self._declared: list[NDArray[np.int16]] = []
 
@@ -67,7 +68,7 @@ class HostedMatch:
             "outcome": outcome_of(game),
             "view": view_of(self._engine.team(team)),
             "options": [] if self.over else options_of(ruleset, game.views[team]),
-            "scene": scene_of(ruleset, game, self._names, team, self._engine.compiled),
+            "scene": scene_of(ruleset, game, self._names, team, self._compiled),
             "sheets": self._sheets,
         }
 
@@ -88,7 +89,7 @@ class HostedMatch:
     def replay(self) -> Replay:
         """It holds the seed and every team's knowledge, so it is never for the client."""
         players = ["player" if team == self._team else self._labels[1] for team in range(len(self._scenario.teams))]
-        return record(self._scenario, self._game.seed, self._declared, players, self._engine.compiled)
+        return record(self._scenario, self._game.seed, self._declared, players, self._compiled)
 
 
 class Lobby:

@@ -116,7 +116,6 @@ class MatchState(TypedDict):
 
 class BotEntry(TypedDict):
     name: str
-    about: str
     rulesets: list[str]
 
 

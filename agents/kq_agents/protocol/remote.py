@@ -7,7 +7,8 @@ import socket
 import subprocess
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -26,7 +27,7 @@ from kq_env.errors import KillQuestError, unknown
 from kq_env.replay.shapes import conform, parse
 from kq_env.scenarios.files import MAX_BYTES
 
-DEADLINE = 5.0  # seconds for each answer
+DEADLINE, FIRST_DEADLINE = 5.0, 30.0  # seconds; a bot that has just started may have to load or compile
 TOKEN_VARIABLE = "KQ_TOKEN"
 _ANSWER = TypeAdapter(Answer)
 
@@ -60,40 +61,42 @@ class JsonBot:
         return actions
 
 
+class _Clock:
+    """Holds a whole exchange to a deadline. A socket's own timeout starts afresh with each byte that trickles in."""
+
+    def __init__(self, deadline: Any) -> None:
+        self._usual = DEADLINE if deadline is None else _seconds(deadline)
+        self.seconds = FIRST_DEADLINE if deadline is None else self._usual
+
+    def reply(self, exchange: Callable[[], bytes]) -> Any:
+        """The caller must then cut off an exchange that is still going on."""
+        outcome: Future[bytes] = Future()
+
+        def attempt() -> None:
+            try:
+                outcome.set_result(exchange())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=attempt, daemon=True).start()
+        try:
+            reply = outcome.result(self.seconds)
+        except TimeoutError:
+            raise KillQuestError(f"no answer within the deadline of {self.seconds:g} s") from None
+        except (OSError, http.client.HTTPException) as error:
+            raise KillQuestError(f"no answer: {str(error)[:200]}") from None
+        finally:
+            self.seconds = self._usual
+        if len(reply) > MAX_BYTES:
+            raise KillQuestError("the answer is larger than the limit of 1 MB")
+        return parse(reply)
+
+
 def _seconds(deadline: Any) -> float:
     with contextlib.suppress(TypeError, ValueError):
         if 0 < float(deadline) <= 3600:
             return float(deadline)
     raise KillQuestError(f"deadline must be a number of seconds, above 0 and up to 3600, not {deadline!r}")
-
-
-@contextlib.contextmanager
-def _within(seconds: float, cut_off: Callable[[], None]) -> Iterator[None]:
-    """A deadline for a whole exchange. A socket's own timeout starts afresh with every byte that trickles in."""
-    late = threading.Event()
-
-    def expire() -> None:
-        late.set()
-        cut_off()
-
-    timer = threading.Timer(seconds, expire)
-    timer.start()
-    try:
-        yield
-    except (OSError, http.client.HTTPException) as error:
-        if not late.is_set() and not isinstance(error, TimeoutError):
-            raise KillQuestError(f"no answer: {str(error)[:200]}") from None
-        late.set()
-    finally:
-        timer.cancel()
-    if late.is_set():
-        raise KillQuestError(f"no answer within the deadline of {seconds:g} s")
-
-
-def _parsed(reply: bytes) -> Any:
-    if len(reply) > MAX_BYTES:
-        raise KillQuestError("the answer is larger than the limit of 1 MB")
-    return parse(reply)
 
 
 class RemoteBot(JsonBot):
@@ -102,7 +105,7 @@ class RemoteBot(JsonBot):
     The URL may end in `#deadline=SECONDS`, in `#token` to send the token in KQ_TOKEN, or in both joined by `&`.
     """
 
-    def __init__(self, url: str, deadline: float = DEADLINE, token: str | None = None) -> None:
+    def __init__(self, url: str, deadline: float | None = None, token: str | None = None) -> None:
         try:
             self._url = parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.username is not None:
@@ -119,29 +122,33 @@ class RemoteBot(JsonBot):
             raise KillQuestError(f"{self.name}: {unknown('setting', key, ('deadline', 'token'))}")
         if "token" in settings and not (token := os.environ.get(TOKEN_VARIABLE)):
             raise KillQuestError(f"{self.name}: #token sends the token in {TOKEN_VARIABLE}, which is not set")
-        self.deadline = _seconds(settings.get("deadline", deadline))
+        self._clock = _Clock(settings.get("deadline", deadline))
         self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
 
     def _post(self, question: Question) -> Any:
         """Each question has a connection of its own, so none can be answered late in place of the next."""
         url = self._url
         kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
-        connection, sockets = kind(*self._address, timeout=self.deadline), list[socket.socket]()
+        connection, sockets = kind(*self._address, timeout=self._clock.seconds), list[socket.socket]()
+        path, body = (url.path or "/") + "?" * bool(url.query) + url.query, to_json(question)
 
-        def cut_off() -> None:
+        def exchange() -> bytes:
+            with contextlib.closing(connection):
+                connection.connect()
+                sockets.append(connection.sock)
+                connection.request("POST", path, body, self._headers)
+                with connection.getresponse() as response:
+                    reply = response.read(MAX_BYTES + 1)
+            if response.status != 200:
+                raise KillQuestError(f"status {response.status}: {reply[:300].decode(errors='replace')!r}")
+            return reply
+
+        try:
+            return self._clock.reply(exchange)
+        finally:
             for each in sockets:
                 with contextlib.suppress(OSError):
                     each.shutdown(socket.SHUT_RDWR)
-
-        with contextlib.closing(connection), _within(self.deadline, cut_off):
-            connection.connect()
-            sockets.append(connection.sock)
-            connection.request("POST", url.path + "?" * bool(url.query) + url.query, to_json(question), self._headers)
-            with connection.getresponse() as response:
-                status, reply = response.status, response.read(MAX_BYTES + 1)
-        if status != 200:
-            raise KillQuestError(f"status {status}: {reply[:300].decode(errors='replace')!r}")
-        return _parsed(reply)
 
 
 class ProgramBot(JsonBot):
@@ -150,11 +157,11 @@ class ProgramBot(JsonBot):
     A program that is late is killed, and started afresh for the next question.
     """
 
-    def __init__(self, command: Sequence[str], deadline: float = DEADLINE) -> None:
+    def __init__(self, command: Sequence[str], deadline: float | None = None) -> None:
         if isinstance(command, str) or not command:
             raise KillQuestError(f"a command is a list of words, such as ['node', 'bot.mjs'], not {command!r}")
         super().__init__(self._exchange, " ".join(command))
-        self._command, self.deadline = command, _seconds(deadline)
+        self._command, self._clock = command, _Clock(deadline)
         self._start()
 
     def close(self) -> None:
@@ -170,19 +177,26 @@ class ProgramBot(JsonBot):
     def _exchange(self, question: Question) -> Any:
         if not self._stop.alive:
             self._start()
-        process = self._process
+        process, line = self._process, to_json(question) + b"\n"
+
+        def exchange() -> bytes:
+            process.stdin.write(line)
+            process.stdin.flush()
+            reply: bytes = process.stdout.readline(MAX_BYTES + 1)
+            if not reply:
+                raise OSError("the program ended")
+            return reply
+
         try:
-            with _within(self.deadline, process.kill):
-                process.stdin.write(to_json(question) + b"\n")
-                process.stdin.flush()
-                if not (reply := process.stdout.readline(MAX_BYTES + 1)):
-                    raise OSError("the program ended")
-            return _parsed(reply)
+            return self._clock.reply(exchange)
         except KillQuestError:
             self.close()  # whatever it writes next would answer the wrong question
             raise
 
 
 def _reap(process: Any) -> None:
-    with contextlib.suppress(OSError), process:
-        process.kill()
+    process.kill()
+    process.wait()
+    # Not the buffers: a thread may be stuck in one, if the program left a child holding the pipe.
+    process.stdin.raw.close()
+    process.stdout.raw.close()

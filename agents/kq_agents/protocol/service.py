@@ -1,7 +1,6 @@
 """Everything that the protocol does, as methods from JSON to JSON. HTTP and JSON lines only carry the messages."""
 
 import functools
-import inspect
 import logging
 import random
 import threading
@@ -89,13 +88,19 @@ class Service:
         self._scenario_names = list(dict.fromkeys([*self._own_scenarios, "skirmish", *shipped("scenario")]))
         self._seeds = random.SystemRandom() if seed is None else random.Random(seed)
         self._lobby = Lobby(limits.matches, limits.idle_seconds)
+        if replays is not None:
+            try:
+                Path(replays).mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise KillQuestError(f"{replays}: cannot hold replays: {error.strerror}") from None
 
     def bots(self) -> messages.BotList:
         """List the bots."""
-        rulesets, entries = list(map(get_ruleset, ruleset_names())), list[messages.BotEntry]()
-        for lent in map(self._bot, self._bot_names):
-            about = (inspect.getdoc(lent.bot) or "").partition("\n")[0]
-            entries.append({"name": lent.name, "about": about, "rulesets": [r.name for r in rulesets if lent.plays(r)]})
+        rulesets = list(map(get_ruleset, ruleset_names()))
+        entries: list[messages.BotEntry] = [
+            {"name": name, "rulesets": [each.name for each in rulesets if self._bot(name).plays(each)]}
+            for name in self._bot_names
+        ]
         return {"protocol": PROTOCOL, "bots": entries}
 
     def scenarios(self) -> messages.ScenarioList:

@@ -69,7 +69,7 @@ class ViewCodec:
         fighters = list[table_shape(f"{title}Fighter", fighter)]  # type: ignore[misc, valid-type]
         counted = Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
         view = {
-            "ruleset": Required[Literal[ruleset.name]],  # type: ignore[name-defined]
+            "ruleset": Required[Literal[ruleset.name]],
             "rules_version": _about(StrictInt, "If given, a server with other rules refuses the view."),
             "team": Required[Team],
             "round": _about(counted, "By default 1."),

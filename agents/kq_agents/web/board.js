@@ -30,7 +30,8 @@ function spots(fighters) {
     const crowd = standing.filter((other) => String(other.at) === String(card.at));
     if (crowd.length < 2 || !crowd.includes(card)) return { point: [x, y], scale: 1 };
     const angle = 2 * Math.PI * (crowd.indexOf(card) / crowd.length + 5 / 8);
-    return { point: [x + 11 * Math.cos(angle), y + 11 * Math.sin(angle)], scale: crowd.length > 4 ? 0.5 : 0.68 };
+    const radius = Math.min(22, 6 + 2.2 * crowd.length);
+    return { point: [x + radius * Math.cos(angle), y + radius * Math.sin(angle)], scale: crowd.length > 4 ? 0.6 : 0.7 };
   });
 }
 
@@ -55,7 +56,7 @@ class Board {
   constructor(root, legend) {
     this.root = root;
     this.legend = legend;
-    const layers = ["ground", "fog", "under", "edges", "traces", "tokens", "over"];
+    const layers = ["ground", "fog", "things", "under", "edges", "traces", "tokens", "over"];
     this.layers = Object.fromEntries(layers.map((name) => [name, root.appendChild(svg("g", { class: `layer-${name}` }))]));
     this.showing = 0;
   }
@@ -70,6 +71,7 @@ class Board {
       this.root.setAttribute("viewBox", `-20 -20 ${width} ${height}`);
       this.root.parentNode.style.setProperty("--aspect", width / height);
       refill(this.layers.ground, this.terrain.ground());
+      refill(this.layers.things, this.terrain.things());
     }
     const examples = { "Last seen here": (card) => card.last_seen != null, Fallen: (card) => card.status === "dead" };
     const explained = Object.entries(examples).flatMap(([words, fits]) => scene.fighters.filter(fits).slice(0, 1).map((card) => [words, card]));

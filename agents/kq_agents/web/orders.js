@@ -1,11 +1,18 @@
 // One step's orders: which fighter is in hand, what it may do, and what each has been told.
 
+const FEW = 3;
+
+function grouped(options, key) {
+  const groups = new Map(options.map((option) => [option[key], []]));
+  for (const option of options) groups.get(option[key]).push(option);
+  return groups;
+}
+
 class Orders {
   // `state` is a MatchState, and `hints` the ruleset's.
   constructor(board, state, hints) {
     Object.assign(this, { board, hints, fighters: state.scene.fighters, step: state.scene.step, given: new Map(), aim: null });
-    this.options = new Map();
-    for (const option of state.options) this.options.set(option.seat, [...(this.options.get(option.seat) ?? []), option]);
+    this.options = grouped(state.options, "seat");
     this.free = [...this.options.keys()].filter((seat) => this.options.get(seat).length > 1);
     this.seat = this.free[0] ?? null;
   }
@@ -39,11 +46,11 @@ class Orders {
 
   show() {
     const open = this.options.get(this.seat) ?? [];
-    const targets = [...new Set(open.map((option) => option.target).filter((seat) => seat != null))];
-    const against = new Map(targets.map((seat) => [seat, open.filter((option) => option.target === seat)]));
+    const against = grouped(open.filter((option) => option.target != null), "target");
     this.showOnBoard(open, against);
     refill(byId("squad"), [...this.options.keys()].map((seat) => this.tab(seat)));
     refill(byId("orders"), this.seat == null ? this.summary() : this.menu(open, against));
+    byId("orders").scrollTop = 0;
     const idle = this.free.filter((seat) => !this.given.has(seat)).length;
     refill(byId("commit"), "Play the turn", idle > 0 && html("small", {}, `${idle} will wait`));
     byId("commit").classList.toggle("ready", idle === 0);
@@ -71,13 +78,31 @@ class Orders {
       html("h2", {}, `Orders for ${this.fighters[this.seat].name}`),
       html("p", { class: "hint" }, this.hints[this.step] ?? ""),
       html("p", { class: "prompt" }, `Choose ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...ways.filter(Boolean), "an action below"])}.`),
-      aimed.map(([seat, options]) => [
-        html("h3", {}, badge(this.fighters[seat]), this.fighters[seat].name),
-        html("div", { class: "options" }, options.toSorted((a, b) => (b.chance ?? -1) - (a.chance ?? -1)).map((option) => this.button(option, titled(option.verb)))),
-      ]),
+      aimed.map(([seat, options]) => this.attacks(seat, options)),
       aimed.length > 0 && html("h3", {}, "Or else"),
-      html("div", { class: "options" }, plain.map((option) => this.button(option, this.words(option)))),
+      html("div", { class: "options" }, [...grouped(plain, "verb").values()].map((options) => this.chore(options))),
     ];
+  }
+
+  // Until a target is picked, only its likeliest option and the first few are listed.
+  attacks(seat, options) {
+    const likeliest = options.reduce((best, option) => ((option.chance ?? 0) > (best.chance ?? 0) ? option : best));
+    const few = [...new Set([likeliest, ...options])].slice(0, FEW);
+    const shown = this.aim == null && options.length > FEW + 1 ? few : options;
+    const more = html("button", { class: "quiet", onclick: () => this.aimAt(seat, options) }, `${options.length - FEW} more ways`);
+    return [
+      html("h3", {}, badge(this.fighters[seat]), this.fighters[seat].name, shown !== options && more),
+      html("div", { class: "options" }, shown.map((option) => this.button(option, titled(option.verb)))),
+    ];
+  }
+
+  // Options that differ only in their detail share a row.
+  chore(options) {
+    const [first] = options;
+    if (options.length === 1) return this.button(first, this.words(first));
+    const chip = (option) =>
+      html("button", { "aria-pressed": String(this.given.get(option.seat) === option), onclick: () => this.give(option) }, spaced(option.detail));
+    return html("div", { class: "option several" }, html("b", {}, titled(first.verb)), html("small", {}, this.hints[first.verb] ?? ""), html("span", {}, options.map(chip)));
   }
 
   button(option, words, onclick = () => this.give(option)) {
@@ -111,7 +136,8 @@ class Orders {
     );
     const enemies = [...against].filter(([seat]) => !this.options.has(seat)).map(([seat, options]) => {
       const best = Math.max(...options.map((option) => option.chance ?? -1));
-      const label = best >= 0 && [svg("rect", { x: -17, y: -32, width: 34, height: 15, rx: 7.5 }), svg("text", { y: -24.5 }, percent(best))];
+      const y = spots[seat].point[1] > middle(this.fighters[seat].at)[1] + 1 ? 29 : -25; // clear of others in the square
+      const label = best >= 0 && [svg("rect", { x: -17, y: y - 7.5, width: 34, height: 15, rx: 7.5 }), svg("text", { y }, percent(best))];
       return onToken(seat, { class: "sights", ...pressable(`Aim at ${this.fighters[seat].name}`, () => this.aimAt(seat, options)) }, label);
     });
     this.board.decorate(squares, [[...this.given.values()].map((option) => this.arrow(option)), own, enemies]);

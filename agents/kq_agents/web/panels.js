@@ -6,7 +6,7 @@ const badge = (card) => html("span", { class: `badge ${card.team} ${card.status}
 const battleName = (scenario, ruleset, title) => (scenario === ruleset ? title : titled(scenario));
 
 function showTitle(scenario, { name, title }) {
-  refill(byId("title"), html("b", {}, battleName(scenario, name, title)), scenario !== name && title);
+  refill(byId("title"), html("b", {}, battleName(scenario, name, title)), scenario !== name && html("span", {}, "under the rules of ", title));
 }
 
 function showClock(scene, over) {
@@ -69,10 +69,19 @@ function sentences(events) {
   return runs;
 }
 
+function withoutRepeats(phrases) {
+  const counted = [];
+  for (const phrase of phrases.filter(Boolean)) {
+    if (counted.at(-1)?.phrase === phrase) counted.at(-1).times++;
+    else counted.push({ phrase, times: 1 });
+  }
+  return counted.map(({ phrase, times }) => (times > 1 ? `${phrase} (${times} times)` : phrase)).join("");
+}
+
 function storyLine(run, fighters) {
   const [first] = run;
   const attributes = { class: `line ${fighters[first.actor]?.team ?? ""} ${first.kind === "moved" ? "slight" : ""} ${first.kind === "died" ? "grave" : ""}` };
-  const words = run.map((event) => event.says).join("");
+  const words = withoutRepeats(run.map((event) => event.says));
   const rolled = run.filter((event) => event.kind !== "moved" && Object.keys(event.values).length);
   if (!rolled.length) return html("p", attributes, words);
   const numbers = (event) => Object.entries(event.values).map(([name, value]) => html("span", { class: "die" }, spaced(name), html("b", {}, value)));

@@ -28,13 +28,17 @@ function markTile(name) {
 
 // The pages know no ruleset, so a floor's look comes from its name alone.
 function floorTile(name, hazardous) {
+  const words = spaced(name).split(" ").slice(-3);
   const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 997, 7);
   return svg(
     "g",
     { class: `feature ${hazardous ? "hazardous" : ""}`, "--hue": hazardous ? 330 + (hash % 90) : 140 + (hash % 150) },
     svg("title", {}, titled(name) + (hazardous ? " (a hazard)" : "")),
-    svg("rect", { x: 4, y: 4, width: CELL - 8, height: CELL - 8, rx: 7 }),
-    svg("text", { x: CELL / 2, y: CELL / 2 }, initials(titled(name))),
+    svg("rect", { x: 1, y: 1, width: CELL - 2, height: CELL - 2 }),
+    words.map((word, line) => {
+      const squeezed = word.length > 6 && { textLength: CELL - 6, lengthAdjust: "spacingAndGlyphs" };
+      return svg("text", { x: CELL / 2, y: CELL / 2 + 11 * line - 5.5 * (words.length - 1), ...squeezed }, word);
+    }),
   );
 }
 
@@ -73,15 +77,20 @@ class Terrain {
   }
 
   ground() {
-    const placed = (at, tile) => svg("g", { transform: corner(at) }, tile);
     const ruler = (count, point) => Array.from({ length: count }, (_, index) => svg("text", { class: "ruler", ...point(index) }, index));
     return [
       svg("path", { class: "floor", d: boxes(this.floor) }),
       svg("path", { class: "floor odd", d: boxes(this.floor.filter(([x, y]) => (x + y) % 2)) }),
-      this.features.map(([name, squares, hazardous]) => squares.map((at) => placed(at, floorTile(name, hazardous)))),
-      this.marks.map((name) => this.map.marks[name].map((at) => placed(at, markTile(name)))),
       ruler(this.map.width, (x) => ({ x: (x + 0.5) * CELL, y: -10 })),
       ruler(this.map.height, (y) => ({ x: -11, y: (y + 0.5) * CELL })),
+    ];
+  }
+
+  things() {
+    const placed = (at, tile) => svg("g", { transform: corner(at) }, tile);
+    return [
+      this.features.map(([name, squares, hazardous]) => squares.map((at) => placed(at, floorTile(name, hazardous)))),
+      this.marks.map((name) => this.map.marks[name].map((at) => placed(at, markTile(name)))),
     ];
   }
 
@@ -103,7 +112,7 @@ class Terrain {
     return [
       fogged && legendEntry("Out of sight", svg("path", { class: "fog", d: boxes([[0, 0]]) })),
       Object.entries(EDGE_NAMES).map(([kind, words]) => Boolean(this.map[kind]?.length) && legendEntry(words, edge(kind))),
-      this.features.map(([name, , hazardous]) => legendEntry(titled(name), floorTile(name, hazardous))),
+      this.features.some(([, , hazardous]) => hazardous) && legendEntry("Hazard", floorTile("", true)),
       this.marks.map((name) => legendEntry(MARKS[name][0], markTile(name))),
     ];
   }
