@@ -1,5 +1,6 @@
 """Run jobs here, or over a Ray cluster."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -21,7 +22,7 @@ def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | 
     except ModuleNotFoundError:
         raise KillQuestError("--ray needs Ray: install killquest with its `ray` extra") from None
     try:
-        connection = ray.init(address, logging_level="error")
+        connection = ray.init(address, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
         raise KillQuestError(f"Ray at {address}: {error}") from None
     with connection:

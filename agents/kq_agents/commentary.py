@@ -9,13 +9,14 @@ from kq_agents.match import Result
 from kq_env.api.engine import Engine
 from kq_env.arena.state import ALIVE, DRAW, UNDECIDED
 from kq_env.render.narration import events_of, narrate
+from kq_env.scenarios import Scenario
 
 
 class Commentary:
     """`players` names the bot of each team, and `tell` is given each line. It keeps the declarations, for a replay."""
 
-    def __init__(self, players: Sequence[str], tell: Callable[[str], None]) -> None:
-        self._players, self._tell = players, tell
+    def __init__(self, scenario: Scenario, players: Sequence[str], tell: Callable[[str], None]) -> None:
+        self._scenario, self._players, self._tell = scenario, players, tell
         self.declarations: list[NDArray[np.int64]] = []
         self._round, self._told_round = 1, 0
 
@@ -33,8 +34,8 @@ class Commentary:
         self._round = self._game.world.round
 
     def _introduce(self, engine: Engine) -> None:
-        scenario, self._game = engine.scenario, engine.game()
-        self._scenario, names = scenario, scenario.names(self._game)
+        scenario, self._game = self._scenario, engine.game()
+        names = scenario.names(self._game)
         # Random teams may share a name, which the seat then tells apart.
         self._names = [
             f"{name} ({agent})" if name and names.count(name) > 1 else name

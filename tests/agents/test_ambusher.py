@@ -1,9 +1,9 @@
 import pytest
 
-from bots import fire_endings
 from kq_agents.match import score
 from kq_env import load_bot
 from kq_env.arena.sight import clear_line
+from pairings import endings
 from support.position import Position
 from support.suite import every_ruleset, scenario, snowballs
 
@@ -70,10 +70,6 @@ def test_it_beats_random(name):
 
 @pytest.mark.parametrize("opponent", ["hunter", "ambusher"])
 def test_the_fire_seldom_decides_its_games(opponent):
-    result, burnt = fire_endings("ambusher", opponent, "skirmish", 400)
-    assert result.draws < 0.02 * 400
-    assert burnt < 0.15 * 400
-
-
-def test_the_count_of_fire_endings_sees_them():
-    assert fire_endings("random", "random", snowballs(fire_round=1), 20)[1] > 10
+    outcomes, burnt = endings(scenario("skirmish"), "ambusher", opponent, 1000)
+    assert (outcomes < 0).mean() < 0.02
+    assert burnt.mean() < 0.15

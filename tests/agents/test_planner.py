@@ -41,7 +41,7 @@ def test_copying_only_what_is_in_use_changes_no_rollout(name, monkeypatch):
     team = in_contact(scenario(name), 1)
     plans = np.broadcast_to(load_bot("hunter").act(team), (64, 2, team.size))
     size = team.ruleset.game.dtype.itemsize
-    assert runs_in_use(team.ruleset, team.ruleset.world.at(team.records, 0))[:, 1].sum() < size / 2
+    assert runs_in_use(team.ruleset, team.ruleset.world.at(team.records, 0))[:, 1].sum() < size / 3
     partial = Rollouts(team, None).play(plans)
     monkeypatch.setattr("kq_agents.planner.rollouts.runs_in_use", lambda *_: np.array([[0, size]]))
     np.testing.assert_equal(Rollouts(team, None).play(plans), partial)

@@ -44,7 +44,7 @@ def test_many_games_are_scored(capsys):
 
 
 def test_a_python_bot_plays_from_its_file(capsys, tmp_path):
-    (tmp_path / "mine.py").write_text("def idle(observation):\n    return 0\n")
+    (tmp_path / "mine.py").write_text("def idle(observation):\n    print(1)\n    return 0\n")
     assert kq(capsys, "play", f"{tmp_path}/mine.py:idle", "hunter", "--games", 2, "--json").json["losses"] == 2
 
 

@@ -21,6 +21,7 @@ def keep_ray_private(folder, monkeypatch):
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     monkeypatch.setenv("KQ_CACHE_DIR", str(cache_folder()))
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")  # the head leaves one in HOME
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system, this keeps it to loopback
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
@@ -33,4 +34,6 @@ def private_ray(folder, monkeypatch):
     with subprocess.Popen(
         [sys.executable, "-c", HEAD], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as head:
-        yield head.stdout.readline().strip()
+        address = head.stdout.readline().strip()
+        assert address, "Ray did not start: it gives up on a very busy machine"
+        yield address

@@ -18,7 +18,10 @@ def _scenarios() -> Rows:
         {
             "name": each.name,
             "ruleset": each.ruleset.name,
-            "teams": " v ".join(map(str, each.sizes)),
+            "teams": " v ".join(
+                str(len(rosters[0].fighters) if rosters else team.size or each.spec.team_size)
+                for team, rosters in zip(each.spec.teams, each.rosters, strict=True)
+            ),
             "map": f"{each.setup['width'][0]} x {each.setup['height'][0]}",
             "about": each.spec.about,
         }

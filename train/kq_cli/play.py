@@ -1,5 +1,9 @@
 """`kq play`: narrate one game, or score many."""
 
+import sys
+from collections import Counter
+from contextlib import redirect_stdout
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -19,9 +23,6 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Narrate a game between two bots, or score many."""
-    from collections import Counter
-    from itertools import chain
-
     from kq_agents.commentary import Commentary
     from kq_agents.match import MAX_GAMES, A, B, ForfeitWatch, Match, Score
     from kq_agents.typed import load_typed
@@ -35,19 +36,20 @@ def command(
         raise KillQuestError(f"{replay}: already exists, and is left as it is")
     setting = load_scenario(scenario)
     ruleset = setting.ruleset
-    match = Match(load_typed(a, ruleset), load_typed(b, ruleset), setting, seed)
-    players = [(a, b)[side] for side in match.seating(0)]
-    commentary = Commentary(players, say if games == 1 and not as_json else lambda line: None)
-    (first,) = match.play(numbers[:1], watch=commentary.watch)
-    commentary.close(first)
-    if replay:
-        save_replay(record(setting, first.seed, commentary.declarations, players), replay)
-    winners, endings = Counter[int | None](), Counter[str]()
-    with progress_bar("Playing", games) as advance:
-        for result in ForfeitWatch()(chain([first], match.play(numbers[1:])), (a, b)):
-            winners[result.winner] += 1
-            endings[result.ending] += 1
-            advance(1)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # what a bot prints must not mix with JSON
+        match = Match(load_typed(a, ruleset), load_typed(b, ruleset), setting, seed)
+        players = [(a, b)[side] for side in match.seating(0)]
+        commentary = Commentary(setting, players, say if games == 1 and not as_json else lambda line: None)
+        (first,) = match.play(numbers[:1], watch=commentary.watch)
+        commentary.close(first)
+        if replay:
+            save_replay(record(setting, first.seed, commentary.declarations, players), replay)
+        winners, endings = Counter[int | None](), Counter[str]()
+        with progress_bar("Playing", games) as advance:
+            for result in ForfeitWatch()(chain([first], match.play(numbers[1:])), (a, b)):
+                winners[result.winner] += 1
+                endings[result.ending] += 1
+                advance(1)
     score = Score(winners[A], winners[B], winners[None])
     low, high = score.interval
     if as_json:

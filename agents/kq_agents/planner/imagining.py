@@ -21,6 +21,7 @@ from kq_env.rulesets.base import AnyRuleset
 PACE = 2  # steps a round that an enemy out of sight is supposed to wander
 HUDDLE = 4  # steps from a teammate, for an enemy who has never been seen
 TRIES = 12  # to find it a square out of sight
+LONG_LIST = 2048  # bytes; a longer array of a game, such as its events, is a list that starts out with a count of zero
 
 
 @rule
@@ -94,7 +95,7 @@ def _imagine_view(game: Game, team: int) -> None:
 
 @rule
 def imagine(game: Game, view: World, setup: Setup, pool: Sequence[Fighter], spare: Fighter, sample: int) -> None:
-    """Make a blank `game` one that the view could have come from. Each `sample` gives another."""
+    """Make `game`, which is blank or imagined but never played, one that the view could have come from."""
     world = game.world
     seed_dice(game.dice, (view.round * 4 + view.step) << 32 | view.luck, sample)
     game.seed, game.outcome = next_seed(game.dice), ONGOING
@@ -118,7 +119,7 @@ def imagine_all(
     spares: Sequence[Fighter],
     sample: int,
 ) -> None:
-    """Imagine a game in each record, from the first view."""
+    """Imagine a game in each record, from the first view. Each `sample` gives another."""
     for index in range(len(games)):
         imagine(games[index], views[0], setups[0], pool, spares[0], sample + index)
 
@@ -139,8 +140,9 @@ def runs_in_use(ruleset: AnyRuleset, view: World) -> NDArray[np.int64]:
         used[start : start + first * field.element.itemsize] = 0
         used[start + end * field.element.itemsize : start + field.size] = 0
 
-    keep(ruleset.game, 0, "events", 0, 0)
-    keep(ruleset.game, 0, "views", 0, view.teams)
+    for name, field in ruleset.game.fields.items():
+        if field.count and field.size > LONG_LIST:
+            keep(ruleset.game, 0, name, 0, view.teams if name == "views" else 0)
     views = [ruleset.game.offsets["views"] + team * ruleset.world.dtype.itemsize for team in range(view.teams)]
     for base in (ruleset.game.offsets["world"], *views):
         for name in ("fighters", "choices"):

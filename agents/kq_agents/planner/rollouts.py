@@ -32,8 +32,10 @@ class Rollouts:
 
     def __init__(self, team: TeamView, scenario: Scenario | None) -> None:
         self._team, self.view = team, team.ruleset.world.at(team.records, 0)
-        self._engine = Engine(scenario or _usual_scenario(team.ruleset.name), WIDTH, compiled=team.compiled)
+        self._scenario = scenario or _usual_scenario(team.ruleset.name)
+        self._engine = Engine(self._scenario, WIDTH, compiled=team.compiled)
         self._stage, self._runs = self._engine.games, runs_in_use(team.ruleset, self.view)
+        self._starts = np.zeros(WIDTH // 2, self._stage.dtype)
         self._steps = HORIZON + -(self.view.step + HORIZON) % self.view.steps
         self._imagined = 0
 
@@ -44,8 +46,8 @@ class Rollouts:
 
     def _play(self, plans: NDArray[np.int64]) -> NDArray[np.float64]:
         count, copies, size = plans.shape
-        scenario = self._engine.scenario
-        starts, spare = np.zeros(count, self._stage.dtype), np.zeros(1, scenario.pool.dtype)
+        scenario = self._scenario
+        starts, spare = self._starts[:count], np.zeros(1, scenario.pool.dtype)
         self._run(imagine_all, starts, self._team.records, scenario.setup, scenario.pool, spare, self._imagined)
         self._imagined += count
         games = self._engine.games = self._stage[: count * copies]

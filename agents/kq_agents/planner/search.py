@@ -13,7 +13,7 @@ from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 
-ROLLOUTS = 1536
+ROLLOUTS = 1024
 SHORTLIST = 16  # actions for each fighter; a power of two
 MARGIN = 0.02  # in fighters: what another action must gain over hunter's, since the best of many trials is partly luck
 
