@@ -97,7 +97,7 @@ class Engine:
             raise KillQuestError(f"shaping must be a finite number, not {shaping!r}")
         self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
-        self.games: NDArray[np.void] = np.zeros(count, scenario.ruleset.game.dtype)
+        self.games: NDArray[np.void] = scenario.ruleset.game.array(count)
         self._advance = scenario.ruleset.kernel(kernels.advance, compiled)
         self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
         self._no_actions = np.zeros((0, 0), np.int64)

@@ -62,6 +62,12 @@ def perceives(game: Game, me: int, other: int, line: bool) -> bool:
 
 
 @hook
+def bytes_in_use(world: World, me: int) -> int:
+    """How much of a fighter's record can be other than zero. A long record that is mostly empty is then copied faster."""
+    return 1 << 30
+
+
+@hook
 def vigour(world: World, me: int) -> float:
     """How much life a living fighter has left, from 0 to 1, by public fields alone. Reward shaping reads it."""
     return 1.0

@@ -6,7 +6,6 @@ from typing import Any
 from kq_env.arena import hooks
 from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
-from kq_env.arena.grid import square_at
 from kq_env.arena.layout import Observation
 from kq_env.arena.observing import observe
 from kq_env.arena.rounds import declare, list_choices, play_step, start_game
@@ -22,9 +21,9 @@ from kq_env.arena.state import (
     Setup,
     World,
     has_bit,
-    seats,
 )
 from kq_env.native import Ints, Record, prefetch, rule, scratch, span
+from kq_env.native.records import CACHE_LINE
 
 # What `advance` does with each game, in this order.
 RESTART_ENDED = 1  # a game that had already ended begins its sequel, and does nothing else
@@ -36,6 +35,7 @@ SKIP_ONGOING = 8  # instead, a game that had not ended is neither played nor rep
 IS_ALIVE, WAS_MASKED, TERMINATED, TRUNCATED = range(4)
 
 _PRECISION = 1 << 20
+_FITS_THE_CACHE = 16  # games
 
 
 class Standings(Record):
@@ -65,13 +65,13 @@ def advance(
     before, after = scratch(Standings), scratch(Standings)
     for index in range(len(games)):
         game = games[index]
-        if index + 1 < len(games):
-            _warm_up(games[index + 1], setup)
+        following = min(index + 1, len(games) - 1)
         ended = game.outcome != ONGOING
         if orders & SKIP_ONGOING != 0 and not ended:
             continue
         playing = orders & PLAY != 0 and not ended
         if playing:
+            _warm_up_row(actions, following)
             if shaping != 0:
                 _weigh(game.world, before)
             declare(game, actions[index], setup.slots)
@@ -91,35 +91,29 @@ def advance(
         for column in range(watched):
             fighter = game.world.fighters[first + column]
             flags[IS_ALIVE, index, column] = fighter.status == ALIVE
+            if len(games) > _FITS_THE_CACHE:
+                _warm_up(games, following, setup, column, watched)
+            if len(games) > _FITS_THE_CACHE and len(observations):
+                _warm_up_row(grids[following], column)
+                _warm_up_row(masks[following], column)
+                _warm_up_row(observations, following * watched + column)
             if len(observations):
                 out = observations[index * watched + column]
                 observe(game.views[fighter.team], first + column, grids[index, column], out, masks[index, column])
 
 
 @rule
-def _warm_up(game: Game, setup: Setup) -> None:
-    """Fetch the busy parts of the next game while this one is played: a batch is too large to stay in the cache."""
-    prefetch(game.order, 0, 64)
-    prefetch(game.news, 0, 64)
-    prefetch(game.events, 0, 128)
-    _warm_up_world(game.world, setup)
-    for seat in range(setup.first[setup.teams]):
-        prefetch(game.world.fighters, seat, 256)
-    for team in range(setup.teams):
-        view = game.views[team]
-        _warm_up_world(view, setup)
-        for seat in range(setup.first[setup.teams]):
-            prefetch(view.fighters, seat, 64)
-        for seat in range(setup.first[team], setup.first[team + 1]):
-            prefetch(view.choices, seat, 192)
+def _warm_up(games: Sequence[Game], index: int, setup: Setup, part: int, parts: int) -> None:
+    """Fetch part of a game into the cache: see `footprint`. A part at a time, between other work, hides the wait."""
+    share = setup.busy_count // parts + 1
+    for line in range(part * share, min(setup.busy_count, part * share + share)):
+        prefetch(games, index, setup.busy_lines[line])
 
 
 @rule
-def _warm_up_world(world: World, setup: Setup) -> None:
-    prefetch(world.first, 0, 128)
-    prefetch(world.opaque, 0, 128)
-    for y in range(setup.height):
-        prefetch(world.squares, square_at(0, y), 128)
+def _warm_up_row(array: Any, index: int) -> None:
+    for offset in range(0, array.strides[0] + CACHE_LINE - 1, CACHE_LINE):
+        prefetch(array, index, offset)
 
 
 @rule
@@ -150,8 +144,10 @@ def sample(games: Sequence[Game], seed: int, start: int, actions: Any) -> None:
     for index in range(len(games)):
         seed_dice(dice, seed, start + index)
         game = games[index]
-        for seat in range(seats(game.world)):
-            actions[index, seat] = any_legal(game.views[game.world.fighters[seat].team].choices[seat], dice)
+        ahead = games[min(index + 2, len(games) - 1)]
+        for seat in range(actions.shape[1]):
+            prefetch(ahead.views[games[0].world.fighters[seat].team].choices[seat].legal, 0, 0)
+            actions[index, seat] = any_legal(game.views[games[0].world.fighters[seat].team].choices[seat], dice)
 
 
 def observe_team(views: Sequence[World], grids: Any, observations: Sequence[Observation], masks: Any) -> None:

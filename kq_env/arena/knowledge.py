@@ -6,7 +6,7 @@ from kq_env.arena.events import DIED, tell, tell_only, witnesses
 from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, VISITED, WALL, Square, beside
 from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
 from kq_env.arena.state import ALIVE, DEAD, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
-from kq_env.native import copy_public, copy_record, lowest_bit, rule
+from kq_env.native import copy_front, copy_public, lowest_bit, rule
 
 
 @rule
@@ -258,5 +258,6 @@ def brief(game: Game, team: int) -> None:
     world, view = game.world, game.views[team]
     view.round, view.step, view.fire_round = world.round, world.step, world.fire_round
     for seat in range(world.first[team], world.first[team + 1]):
-        copy_record(view.fighters[seat], world.fighters[seat])
+        size = max(hooks.bytes_in_use(view, seat), hooks.bytes_in_use(world, seat))
+        copy_front(view.fighters[seat], world.fighters[seat], size)
     _glimpse_all(game, team)

@@ -8,7 +8,7 @@ from kq_env.arena.fire import rounds_until_fire
 from kq_env.arena.grid import ALLY, ENEMY, RADIUS, REMEMBERED, distance, square_at, x_of, y_of
 from kq_env.arena.layout import LATE, LONG_AGO, Observation
 from kq_env.arena.state import ALIVE, Choices, World, has_bit
-from kq_env.native import copy_run, fill, lowest_bit, rule, spread_bits, wipe
+from kq_env.native import copy_run, fill, lowest_bit, rule, spread_bits, unaliased, wipe
 
 CROP = 2 * RADIUS + 1
 PLANES = ("edges", "floor", "marks", "contents")
@@ -56,7 +56,7 @@ def _crop(view: World, me: int, grid: Any) -> None:
         grid[(dy + RADIUS) * near, (dx + RADIUS) * near, _CONTENTS] |= sign * near
 
 
-@rule
+@unaliased
 def _describe(view: World, me: int, out: Observation) -> None:
     fighter, choices = view.fighters[me], view.choices[me]
     x, y = x_of(fighter.square), y_of(fighter.square)

@@ -16,6 +16,7 @@ MAX_ACTIONS = 384
 MAX_EVENTS = 1024  # in one step; any more go unrecorded
 MAX_ROUNDS = 10_000
 MAX_SYMBOLS = 2048
+MAX_BUSY_LINES = 1024
 SIGHT_ROWS = MAX_SIDE + 4  # lines are tested four rows at a time
 FOES = 6  # enemies that a fighter can name at once
 FRIENDS = 4  # and teammates
@@ -141,6 +142,8 @@ class Setup(Record):
     doorways: int = span(1, 16)  # in each room
     doors: int = span(0, 200)
     drawn: bool = flag()  # `plan` and `symbols` hold a map drawn by hand
+    busy_count: int = span(0, MAX_BUSY_LINES)
+    busy_lines: Ints = span(0, 2**31 - 1, MAX_BUSY_LINES)  # see `footprint`
     symbol_count: int = span(0, MAX_SYMBOLS)
     symbols: Sequence[Symbol] = many(Symbol, MAX_SYMBOLS)
     plan: Sequence[Square] = many(Square, SQUARES)

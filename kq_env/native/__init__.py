@@ -1,7 +1,8 @@
 """The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
 
-from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule
+from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule, unaliased
 from kq_env.native.memory import (
+    copy_front,
     copy_public,
     copy_record,
     copy_run,
@@ -21,6 +22,7 @@ __all__ = [
     "Record",
     "cache_folder",
     "cache_key",
+    "copy_front",
     "copy_public",
     "copy_record",
     "copy_run",
@@ -38,5 +40,6 @@ __all__ = [
     "span",
     "spread_bits",
     "table",
+    "unaliased",
     "wipe",
 ]

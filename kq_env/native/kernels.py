@@ -19,6 +19,7 @@ F = TypeVar("F", bound=Function)
 
 _STARTED = time.time()
 RULES: list[Function] = []
+UNALIASED: set[Function] = set()
 HOOKS: dict[str, Function] = {}
 _HOOKS_BY_RECORD: dict[type[Record], Mapping[Function, Function]] = {}
 
@@ -39,6 +40,12 @@ def rule(function: F) -> F:
     """
     RULES.append(function)
     return function
+
+
+def unaliased(function: F) -> F:
+    """A rule whose record arguments never overlap, so that writing one need not reread another."""
+    UNALIASED.add(function)
+    return rule(function)
 
 
 def hook(default: F) -> F:

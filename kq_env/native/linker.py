@@ -25,7 +25,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from kq_env.native import primitives
-from kq_env.native.kernels import RULES, Function, Program, cache_folder, cache_key, home
+from kq_env.native.kernels import RULES, UNALIASED, Function, Program, cache_folder, cache_key, home
 
 log = logging.getLogger("killquest")
 BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
@@ -128,6 +128,7 @@ def _translate(function: Function, args: Any) -> Any:
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
         flags.error_model, flags.boundscheck = "numpy", BOUNDS_CHECKED
+        flags.noalias = function in UNALIASED
         target = cpu_target.target_context
         result = RETURN_TYPES.get(function.__annotations__.get("return", object))
         part = Part(target.codegen(), function.__qualname__)

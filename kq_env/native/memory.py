@@ -27,6 +27,11 @@ def copy_public(target: R, source: R) -> None:
     target.raw[: source.public_size] = source.raw[: source.public_size]
 
 
+def copy_front(target: R, source: R, size: int) -> None:
+    """Copy the first `size` bytes of a record, or all of it if that is fewer."""
+    target.raw[:size] = source.raw[:size]
+
+
 def copy_run(target: Any, target_start: int, source: Any, source_start: int, count: int) -> None:
     """Copy `count` elements between contiguous arrays whose elements are of one size."""
     size = _stride(source)
@@ -64,5 +69,5 @@ def spread_bits(array: Any, start: int, bits: int) -> None:
     _bytes(array)[start : start + 32] = bytes(bits >> index & 1 for index in range(32))
 
 
-def prefetch(array: Any, start: int, size: int) -> None:
-    """Hint that `size` bytes of an array, from element `start`, will soon be needed. It changes nothing."""
+def prefetch(array: Any, index: int, offset: int) -> None:
+    """Hint that the byte `offset` into an element of an array will soon be needed. It changes nothing."""

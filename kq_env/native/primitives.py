@@ -13,7 +13,6 @@ from kq_env.native import memory
 from kq_env.native.records import Record
 
 Emit = Callable[[Any, Any, Any, Any], Any]
-CACHE_LINE = 64
 PUBLIC_SIZES: dict[Any, int] = {}
 
 
@@ -61,7 +60,7 @@ def _twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: 
 
 
 def _element(context: Any, builder: Any, kind: Any, value: Any, index: Any) -> tuple[Any, Any]:
-    """The address of an element along an array's first axis, and the element's size in bytes."""
+    """The address of an element along a contiguous array's first axis, and the element's size in bytes."""
     array = context.make_array(kind)(context, builder, value)
     size = index.type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
     for axis in range(1, kind.ndim):
@@ -82,6 +81,13 @@ def _copy_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_twin(memory.copy_public)
 def _copy_public(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _copy(context, builder, args[0], args[1], cgutils.intp_t(PUBLIC_SIZES[signature.args[1]]))
+
+
+@_twin(memory.copy_front)
+def _copy_front(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    whole = cgutils.intp_t(signature.args[1].size)
+    size = builder.select(builder.icmp_unsigned("<", args[2], whole), args[2], whole)
+    return _copy(context, builder, args[0], args[1], size)
 
 
 @_twin(memory.copy_run)
@@ -138,6 +144,5 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     word = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [start.type, word, word, word])
     intrinsic = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    with cgutils.for_range_slice(builder, cgutils.intp_t(0), args[2], cgutils.intp_t(CACHE_LINE)) as (offset, _):
-        builder.call(intrinsic, [builder.gep(start, [offset]), word(0), word(3), word(1)])  # read, keep, data
+    builder.call(intrinsic, [builder.gep(start, [args[2]]), word(0), word(3), word(1)])  # read, keep, data
     return context.get_dummy_value()

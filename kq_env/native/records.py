@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints: TypeAlias = MutableSequence[int]
+CACHE_LINE = 64  # bytes
+_LARGE = 1024  # bytes: a field of this size starts on a cache line
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
@@ -37,6 +39,7 @@ class Field:
         self.low, self.high = bounds
         self.record = record_class(element)
         self.size = element.itemsize * (count or 1)
+        self.alignment = CACHE_LINE if self.size >= _LARGE else element.alignment
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -108,11 +111,18 @@ class Record:
     def __init_subclass__(cls) -> None:
         declared = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
         # Small fields before large ones keeps the busy numbers on a few cache lines.
-        layout = sorted(declared.values(), key=lambda field: (not field.public, field.size > 64))
-        parts = [(field.name, field.element, () if field.count is None else (field.count,)) for field in layout]
-        cls.fields = declared
-        cls.dtype = np.dtype(parts, align=True, metadata={"record": cls})
-        cls.offsets = {name: cls.dtype.fields[name][1] for name in declared}  # type: ignore[index]
+        layout = sorted(declared.values(), key=lambda field: (not field.public, field.size > CACHE_LINE))
+        cls.fields, cls.offsets, end = declared, {}, 0
+        for field in layout:
+            cls.offsets[field.name] = _rounded_up(end, field.alignment)
+            end = cls.offsets[field.name] + field.size
+        parts = {
+            "names": [field.name for field in layout],
+            "formats": [(field.element, () if field.count is None else (field.count,)) for field in layout],
+            "offsets": list(cls.offsets.values()),
+            "itemsize": _rounded_up(end, max(field.alignment for field in layout)),
+        }
+        cls.dtype = np.dtype(parts, align=True, metadata={"record": cls})  # type: ignore[call-overload]
         cls.public_size = max((cls.offsets[each.name] + each.size for each in layout if each.public), default=0)
 
     def __init__(self, raw: memoryview | None = None) -> None:
@@ -123,6 +133,14 @@ class Record:
     def at(cls, array: NDArray[np.void], index: int) -> Self:
         """Element `index` of a NumPy array of these records. Changes write through."""
         return cls(array[index : index + 1].view(np.uint8).data)
+
+    @classmethod
+    def array(cls, count: int) -> NDArray[np.void]:
+        """A NumPy array of these records, all zeros, starting on a cache line."""
+        size = count * cls.dtype.itemsize
+        room = np.zeros(size + CACHE_LINE, np.uint8)
+        start = -room.ctypes.data % CACHE_LINE
+        return room[start : start + size].view(cls.dtype)
 
     def as_array(self) -> NDArray[np.void]:
         """This record as a NumPy array of one element, sharing its bytes."""
@@ -152,6 +170,10 @@ class Records(Sequence[Any]):
                 raise IndexError(f"{self._record.__name__} {index} of {len(self)}")
             self._wrapped[index] = self._record(self.raw[index * self.itemsize : (index + 1) * self.itemsize])
         return self._wrapped[index]
+
+
+def _rounded_up(size: int, unit: int) -> int:
+    return -(-size // unit) * unit
 
 
 def record_class(dtype: np.dtype[Any]) -> type[Record] | None:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_env.arena.footprint import note_busy_lines
 from kq_env.arena.state import MAX_FIGHTERS, TEAM_NAMES, Game
 from kq_env.errors import KillQuestError
 from kq_env.rulesets import get_ruleset, register_ruleset, ruleset_names
@@ -112,6 +113,7 @@ class Scenario:
             self.ruleset.configure(setup, spec)
         except KillQuestError as error:
             refuse(self.name, str(error).splitlines())
+        note_busy_lines(setup, self.ruleset.game)
         return setup.as_array()
 
 

@@ -28,6 +28,7 @@ THEIR_PACE = 3  # and to move
 COMPANY = 0.02  # for each teammate near a square
 EAGERNESS = 0.01  # for each square nearer the enemy
 FLUSHING = 0.1  # the share of a thrown grenade's blast that is expected to catch someone
+GRENADE = 0.02  # what one is worth unthrown
 PERCENT = 100
 
 
@@ -108,7 +109,7 @@ def _explosive_worth(view: Zone, me: int, action: int, verb: int) -> float:
         return blast_worth(view, square, kind, 0.8) if kind == items.LAW or kind == items.EXPLOSIVE else 0.0
     square = aim_point(view, me, action - verb, throwing_range(fighter), False)
     gain = blast_worth(view, square, items.EXPLOSIVE, FLUSHING)
-    return gain + 0.3 if verb == actions.THROW_BACK else gain - 0.02
+    return gain + 0.3 if verb == actions.THROW_BACK else gain - GRENADE
 
 
 @rule

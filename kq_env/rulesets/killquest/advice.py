@@ -125,6 +125,15 @@ def blast_risk(view: Zone, square: int) -> float:
 
 
 @rule
+def blast_near(view: Zone, fighter: Gladiator) -> bool:
+    """Whether a move could end within reach of a live grenade."""
+    for index in range(view.grenade_count):
+        if distance(fighter.square, view.grenades[index].square) <= fighter.run + BLAST_RADIUS:
+            return True
+    return False
+
+
+@rule
 def _move_worth(view: Zone, me: int, action: int, verb: int) -> float:
     """Fight from the best square in reach; but with work to do on the gun, do it out of sight."""
     fighter = view.fighters[me]
@@ -138,9 +147,9 @@ def _move_worth(view: Zone, me: int, action: int, verb: int) -> float:
     if verb != MOVE and verb != WAIT:
         return 0.0
     square = move_square(fighter.square, action)
-    if view.grenade_count and blast_risk(view, square) > 0:
-        return -blast_risk(view, square)
-    escape = 0.5 if view.grenade_count and blast_risk(view, fighter.square) > 0 else 0.0
+    escape = 0.0
+    if blast_near(view, fighter):  # with every safe square worth something, it will not go searching through the blast
+        escape = 2 * max(0.0, 1 - blast_risk(view, square))
     if needs_a_round(fighter) and not (view.visible and rounds_at_hand(fighter)):
         return escape + (0.0 if is_exposed(view, me, square) else 2 * CHORE if verb == WAIT else CHORE)
     gain = prospect(view, me, square) if view.visible else 0.0

@@ -1,6 +1,6 @@
 """Where a fighter keeps things: hands, holsters, slings, belt and backpack."""
 
-from kq_env.native import copy_record, rule
+from kq_env.native import copy_record, rule, wipe
 from kq_env.rulesets.killquest import items
 from kq_env.rulesets.killquest.items import ITEMS
 from kq_env.rulesets.killquest.state import (
@@ -15,10 +15,13 @@ from kq_env.rulesets.killquest.state import (
     Gladiator,
     Item,
     Kit,
+    Zone,
 )
 
 SLOTS = 2  # of holsters, of slings and on the belt
 ROUNDS_PER_ITEM = 20
+_FIRST_ITEM, _ITEM_SIZE = Gladiator.offsets["kit"] + Kit.offsets["items"], Item.dtype.itemsize
+_USUAL_ITEMS = 8  # copies of one size are quicker than the shortest
 
 
 @rule
@@ -151,6 +154,13 @@ def remove_item(kit: Kit, index: int) -> None:
     kit.count -= 1
     for later in range(index, kit.count):
         copy_record(kit.items[later], kit.items[later + 1])
+    wipe(kit.items[kit.count])
+
+
+@rule
+def bytes_in_use(world: Zone, me: int) -> int:
+    """The kit comes last, and beyond its count it is blank."""
+    return _FIRST_ITEM + _ITEM_SIZE * max(_USUAL_ITEMS, world.fighters[me].kit.count)
 
 
 @rule

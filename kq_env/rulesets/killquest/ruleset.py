@@ -8,6 +8,7 @@ from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killquest import (
     advice,
+    carrying,
     coaching,
     furnishing,
     guessing,
@@ -55,6 +56,7 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         perception.perceives,
         wounds.scorch,
         wounds.vigour,
+        carrying.bytes_in_use,
         observing.describe_self,
         observing.describe_ally,
         observing.describe_enemy,

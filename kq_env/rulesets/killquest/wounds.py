@@ -4,7 +4,7 @@ from kq_env.arena.dice import die, roll
 from kq_env.arena.events import tell
 from kq_env.arena.knowledge import remove
 from kq_env.arena.state import ALIVE, DEAD
-from kq_env.native import rule
+from kq_env.native import rule, wipe
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.carrying import take_stock
 from kq_env.rulesets.killquest.items import ITEMS
@@ -52,7 +52,7 @@ def settle(game: Battle, me: int) -> None:
     if fighter.status == ALIVE and fighter.hp == 0:
         for index in range(fighter.kit.count):
             lay_down(game, fighter.kit.items[index], fighter.square, me)
-        fighter.kit.count = 0
+        wipe(fighter.kit)
         take_stock(fighter)
         remove(game, me, DEAD)
 
