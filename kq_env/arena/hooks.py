@@ -63,7 +63,7 @@ def perceives(game: Game, me: int, other: int, line: bool) -> bool:
 
 @hook
 def bytes_in_use(world: World, me: int) -> int:
-    """How much of a fighter's record can be other than zero. A long record that is mostly empty is then copied faster."""
+    """How much of a fighter's record can be other than zero, so that a mostly empty one is copied faster."""
     return 1 << 30
 
 

@@ -8,7 +8,7 @@ from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.layout import Observation
 from kq_env.arena.observing import observe
-from kq_env.arena.rounds import declare, list_choices, play_step, start_game
+from kq_env.arena.rounds import declare, play_step, start_game
 from kq_env.arena.state import (
     ABSENT,
     ALIVE,
@@ -158,9 +158,3 @@ def observe_team(views: Sequence[World], grids: Any, observations: Sequence[Obse
         for column in range(size):
             out = observations[index * size + column]
             observe(view, view.first[view.team] + column, grids[index, column], out, masks[index, column])
-
-
-def relist(views: Sequence[World]) -> None:
-    """Work out `choices` afresh, for views that came from outside the engine."""
-    for index in range(len(views)):
-        list_choices(views[index])

@@ -19,7 +19,7 @@ from kq_env.arena.grid import (
     y_of,
 )
 from kq_env.arena.state import MOVES, NOBODY, Choices, World
-from kq_env.native import Ints, Record, fill, rule, scratch, span
+from kq_env.native import Ints, Record, fill, rule, span
 
 FAR = 255
 
@@ -169,14 +169,6 @@ def flood_from(world: World, flood: Flood, square: int, limit: int) -> None:
     drain(world, flood)
     add_source(flood, square)
     spread(world, flood, limit, False)
-
-
-@rule
-def path_length(world: World, start: int, end: int, limit: int) -> int:
-    """CORE-5: steps on the shortest open path, or FAR if that is more than `limit`."""
-    flood = scratch(Flood)
-    flood_from(world, flood, start, limit)
-    return flood.steps[end]
 
 
 @rule

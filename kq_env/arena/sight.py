@@ -27,7 +27,7 @@ def _touched_edges() -> NDArray[np.int64]:
 
     def bits(first: NDArray[np.int64], last: NDArray[np.int64], extra: int) -> NDArray[np.int64]:
         low, high = np.where(across < 0, wide - last, first), np.where(across < 0, wide - first, last)
-        return (1 << np.clip(high + extra, 0, MAX_SIDE)) - (1 << np.clip(low, 0, MAX_SIDE))
+        return np.asarray((1 << np.clip(high + extra, 0, MAX_SIDE)) - (1 << np.clip(low, 0, MAX_SIDE)))
 
     touched = (row <= down) * (bits(near, leaving, 0) | (row > 0) * bits(near, far, 1) << NORTH_BITS)
     flat: NDArray[np.int64] = touched.reshape(-1, _CHUNK, MAX_SIDE, _WIDE).transpose(0, 2, 3, 1).ravel()

@@ -7,6 +7,8 @@ from kq_env.arena.grid import NOWHERE, x_of, y_of
 from kq_env.arena.state import NOBODY, Event, Game, has_bit
 from kq_env.rulesets.base import AnyRuleset
 
+_BARE = {"kind", "actor", "target", "square"}  # the keys of an event with no values
+
 
 def events_of(ruleset: AnyRuleset, game: Game, team: int | None = None) -> list[dict[str, Any]]:
     """The last step's events: `kind`, `actor` and `target` (seats, or None), `square` ([x, y], or None) and values.
@@ -39,7 +41,11 @@ def narrate(ruleset: AnyRuleset, events: Iterable[Mapping[str, Any]], names: Seq
     """Sentences for decoded events. `names` has one for each seat."""
     tellings = {kind.name: kind.says for kind in ruleset.events}
     lines: list[str] = []
+    last = None
     for event in events:
+        if event == last and event.keys() == _BARE:  # a volley at nobody is told once, not for each bullet
+            continue
+        last = event
         words = {
             **event,
             "actor": "Someone unseen" if event["actor"] is None else names[event["actor"]],

@@ -94,6 +94,8 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         setup.open_sky, setup.salvage_rounds = SKIES.index(scenario.sky), scenario.salvage_rounds
         for index, team in enumerate(scenario.teams):
             setup.grouped[index] = ARRIVALS.index(team.arrival or scenario.arrival)
+            if team.bribe and setup.grouped[index] != state.BY_CHANCE:
+                raise KillQuestError(f"teams[{index + 1}].bribe: it would change nothing, as arrival is not random")
             setup.bribes[index] = team.bribe // 100 * (1 if team.prefers == "grouped" else -1)
         for index, row in enumerate(FEATURE_ROWS):
             setup.features[index] = scenario.features.get(row.key, 0)

@@ -32,7 +32,7 @@ def whirl(game: Battle, me: int) -> None:
         wounds.heal(fighter, fighter.max_hp)
     elif result == RESTORED:
         _restore(game, me)
-    else:
+    elif result == WARPED:
         fighter.warp = True
 
 
