@@ -72,4 +72,4 @@ def _run_file(path: Path) -> ModuleType:
 def describe(error: BaseException) -> str:
     """An exception in one short line."""
     words = str(error) if isinstance(error, KillQuestError) else f"{type(error).__name__}: {error}"
-    return " ".join(words.encode(errors="replace").decode().split())[:300]
+    return "".join(each if each.isprintable() else " " for each in words[:300])

@@ -123,7 +123,7 @@ def test_names_and_reasons_stay_text(tmp_path, monkeypatch):
     league("out", "=<img src=x>.py:Raises")
     page = Path("out/report.html").read_text()
     assert "&lt;img src=x&gt;" in page and "&lt;script&gt;" in page
-    assert not any(word in page for word in ("<img", "<script", "http:", "https:"))
+    assert not any(word in page for word in ("<img", "<script", "\x1b", "http:", "https:"))
     for name in ("ratings", "pairings", "games"):
         cells = [cell for row in rows(Path(f"out/{name}.csv")) for cell in row.values()]
         assert "'=<img src=x>.py:Raises" in cells
