@@ -1,6 +1,5 @@
 """`kq train` from end to end: train, export, evaluate and draw, for one seed or several."""
 
-import functools
 import json
 import tempfile
 from collections.abc import Sequence
@@ -74,8 +73,8 @@ def train_seeds(
             for seed in waiting:
                 train(plan, seed_folder(folder, seed), seed, device, watch)
         else:
-            jobs = [(seed, _packed(seed_folder(folder, seed))) for seed in waiting]
-            for seed, files in spread(functools.partial(_train_away, plan, device), jobs, ray):
+            jobs = [(plan, device, seed, _packed(seed_folder(folder, seed))) for seed in waiting]
+            for seed, files in spread(_train_away, jobs, ray):
                 _unpack(files, seed_folder(folder, seed))
         results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
         _report(plan, folder, results)
@@ -83,9 +82,9 @@ def train_seeds(
     return results
 
 
-def _train_away(plan: Plan, device: str, job: tuple[int, Files]) -> tuple[int, Files]:
+def _train_away(job: tuple[Plan, str, int, Files]) -> tuple[int, Files]:
     """A worker shares no disk with the machine that asked, so a run's files travel there and back."""
-    seed, files = job
+    plan, device, seed, files = job
     with tempfile.TemporaryDirectory() as scratch:
         _unpack(files, Path(scratch))
         train(plan, Path(scratch), seed, device)
