@@ -19,7 +19,7 @@ from kq_agents.protocol import Service, view_of
 from kq_env import Batch, load_bot, load_scenario
 from kq_env.api.team import TeamView
 from kq_env.arena.grid import NOWHERE, SIDE_NAMES, SQUARES, square_at
-from kq_env.arena.state import World, seats
+from kq_env.arena.state import STATUS_NAMES, World, seats
 from kq_env.native import Record
 from kq_env.replay.chart import EDGE_KINDS, MARKS
 from kq_env.replay.shapes import FieldError
@@ -88,7 +88,7 @@ def _rearrange(view: dict[str, Any], floors: Any, steps: Any, rng: random.Random
         rng.choice([0, rng.randrange(chart["width"])]),
         rng.choice([chart["height"] - 1, rng.randrange(chart["height"])]),
     )
-    match rng.randrange(7):
+    match rng.randrange(8):
         case 0 if rng.random() < 0.3:
             chart.setdefault(rng.choice(list(EDGE_KINDS)), []).append([x, y, rng.choice(SIDE_NAMES)])
         case 1:
@@ -103,11 +103,15 @@ def _rearrange(view: dict[str, Any], floors: Any, steps: Any, rng: random.Random
         case 5 if "at" in fighter:
             for each in view["fighters"]:
                 each.pop("sees", None)
-            fighter["status"] = rng.choice(["alive", "dead", "gone"])
-            if fighter["status"] == "gone":
-                del fighter["at"]
+            fighter["status"] = rng.choice(STATUS_NAMES)
+            if fighter["status"] in ("absent", "unseen"):
+                del fighter["at"], fighter["state"]
         case 6:
             chart.pop("walls", None)
+        case 7 if rng.random() < 0.1:
+            taken = [each.get("at") for each in view["fighters"]]
+            squares = ([x, y] for x in range(chart["width"]) for y in range(chart["height"]))
+            chart["rock"], chart["hazards"] = [each for each in squares if each not in taken], []
 
 
 def trial(service: Service, scenario: Scenario, bots: list[str], views: int, seed: int = 0) -> Counter[str]:

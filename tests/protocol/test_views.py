@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from kq_agents.protocol import Service, view_of
 from kq_agents.protocol.options import options_of
 from kq_agents.protocol.views import team_from
+from kq_env.arena.grid import NOWHERE
 from kq_env.replay.shapes import FieldError
 from strange_views import real_views, trial
 from support.mangling import mangled, seeded
@@ -40,8 +41,9 @@ def test_a_view_comes_back_whole(name):
         sent, received = (each.ruleset.world.at(each.records, 0) for each in (team, again))
         for field in sent.fields.keys() - {"choices", "fighters"}:
             assert np.array_equal(received.as_array()[field], sent.as_array()[field]), field
-        seats = sent.first[sent.teams]
-        assert np.array_equal(received.as_array()["fighters"][0, :seats], sent.as_array()["fighters"][0, :seats])
+        fighters, kept = (each.as_array()["fighters"][0] for each in (sent, received))
+        assert np.array_equal(kept["status"], fighters["status"])
+        assert np.array_equal(*(each[fighters["square"] != NOWHERE] for each in (kept, fighters)))
         assert options_of(team.ruleset, received) == options_of(team.ruleset, sent)
 
 
@@ -96,6 +98,9 @@ def test_the_fire_follows_from_the_clock():
         ("fighters.1.last_seen", 2, "fighters[1].last_seen", "not come"),
         ("fighters.2.team", "red", "fighters[2].team", "by team"),
         ("fighters.3.status", "dead", "fighters[3].at", "somewhere"),
+        ("fighters.3.status", "gone", "fighters[3].at", "somewhere"),
+        ("fighters.3.state", {"warmth": 1}, "fighters[3].state", "has none"),
+        ("fighters.1.status", "absent", "fighters[1].status", "first seat"),
         ("fighters.3.at", [1, 1], "fighters[3].roster", "needs"),
     ],
 )

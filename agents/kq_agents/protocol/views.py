@@ -17,8 +17,6 @@ from kq_env.arena.grid import INSIDE, NOWHERE, square_at
 from kq_env.arena.state import (
     ABSENT,
     ALIVE,
-    DEAD,
-    GONE,
     MAX_FIGHTERS,
     MAX_ROUNDS,
     STATUS_NAMES,
@@ -38,6 +36,7 @@ from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 
 DEFAULT_LAST_ROUND = 100
+_NOWHERE = (ABSENT, UNSEEN)  # nothing is told of a fighter with such a status
 
 
 def _about(shape: Any, words: str) -> Any:
@@ -89,7 +88,7 @@ view_codec = functools.cache(ViewCodec)
 
 
 def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
-    """What a team knows in one of its games. `team_from` gives it back exactly."""
+    """What a team knows in one of its games. `team_from` gives it back."""
     ruleset, codec = team.ruleset, view_codec(team.ruleset)
     view = ruleset.world.at(team.records, game)
     return {
@@ -110,10 +109,8 @@ def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
 def _fighter_of(codec: ViewCodec, view: World, seat: int) -> dict[str, Any]:
     fighter = view.fighters[seat]
     known: dict[str, Any] = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
-    if fighter.square != NOWHERE:
-        known["at"] = at(fighter.square)
-    if (state := codec.fighter.read(fighter)) or fighter.status == ALIVE:
-        known["state"] = state
+    if fighter.status not in _NOWHERE:
+        known["at"], known["state"] = at(fighter.square), codec.fighter.read(fighter)
     if fighter.team == view.team and fighter.status == ALIVE:
         known["sees"] = [other for other in range(seats(view)) if has_bit(fighter.sees, other)]
     if view.last_seen[seat] or _was_seen(view, seat):
@@ -122,7 +119,7 @@ def _fighter_of(codec: ViewCodec, view: World, seat: int) -> dict[str, Any]:
 
 
 def _was_seen(view: World, seat: int) -> bool:
-    return view.fighters[seat].team != view.team and view.fighters[seat].status in (ALIVE, DEAD, GONE)
+    return view.fighters[seat].team != view.team and view.fighters[seat].status not in _NOWHERE
 
 
 def ruleset_named(name: Any) -> AnyRuleset:
@@ -140,6 +137,20 @@ def team_from(given: Mapping[str, Any], compiled: bool = True) -> TeamView:
     view = reader.view
     ruleset.kernel(derive, compiled).run(reader.records, reader.untold)
     return TeamView(ruleset, reader.records, view.first[view.team + 1] - view.first[view.team], compiled)
+
+
+def _check_status(status: int, given: Mapping[str, Any], own: bool, leader: bool) -> None:
+    if status == UNSEEN and own:
+        raise FieldError("status", "a team always knows its own fighters")
+    if status == ABSENT and leader:
+        raise FieldError("status", "a team's first seat cannot be empty")
+    if status in _NOWHERE:
+        for key in sorted(given.keys() & {"at", "state"}):
+            raise FieldError(key, f"a fighter who is {STATUS_NAMES[status]} has none")
+    elif "at" not in given:
+        raise FieldError("at", f"a fighter who is {STATUS_NAMES[status]} is, or was last, somewhere")
+    if status == ALIVE and "roster" not in given and "state" not in given:
+        raise FieldError("roster", "a living fighter needs `roster`, `state` or both")
 
 
 class _Reader:
@@ -200,14 +211,8 @@ class _Reader:
     def _seat(self, seat: int, given: Mapping[str, Any]) -> None:
         view, fighter, team = self.view, self.view.fighters[seat], TEAM_NAMES.index(given["team"])
         status = STATUS_NAMES.index(given.get("status", "alive" if "at" in given or team == view.team else "unseen"))
-        if status == UNSEEN and team == view.team:
-            raise FieldError("status", "a team always knows its own fighters")
-        if status == ALIVE and "roster" not in given and "state" not in given:
-            raise FieldError("roster", "a living fighter needs `roster`, `state` or both")
-        if status != GONE and ("at" in given) == (status in (ABSENT, UNSEEN)):
-            need = "is nowhere" if "at" in given else "must be somewhere"
-            raise FieldError("at", f"a fighter who is {STATUS_NAMES[status]} {need}")
-        if "roster" in given and status != UNSEEN:
+        _check_status(status, given, team == view.team, seat == view.first[team])
+        if "roster" in given and status not in _NOWHERE:
             roster = self.ruleset.roster_file.model_construct(fighters=[given["roster"]])
             for fault in self.ruleset.faults(roster, None):
                 if given["roster"].name in fault:  # and not one of a whole team, which this is not
