@@ -18,6 +18,7 @@ STAPLES = ["raise dex", "raise iq", "raise con", "raise str", "raise luck", "lea
 EXTRAS = [name for name in CATALOGUE if name not in WEAPONS and name not in LOADS]
 PAIRING = "learn two weapons"
 ESSENTIALS = {*WEAPONS, *LOADS, PAIRING, "lower siz"}  # dropping these would save little or waste much
+SHRINKINGS = (0, 1, BASE_STAT - LOWEST_STAT, BASE_STAT - LOWEST_STAT)  # small is hard to hit, but may be slow
 FIRST_ROUNDS = 30
 
 
@@ -29,7 +30,7 @@ class Outfit(NamedTuple):
 
 
 def first_outfit(base: FighterEntry, allowance: int, rng: random.Random) -> Outfit:
-    basket = Basket({"lower siz": rng.randint(0, BASE_STAT - LOWEST_STAT)})
+    basket = Basket({"lower siz": rng.choice(SHRINKINGS)})
     basket["raise dex"] = max(0, NEW_STAT_CAP - base.stat("dex") - rng.randrange(4))
     weapon = weapon_of(base)
     if weapon and rng.random() < 0.7:
@@ -42,20 +43,25 @@ def first_outfit(base: FighterEntry, allowance: int, rng: random.Random) -> Outf
 def vary(outfit: Outfit, rng: random.Random) -> Outfit:
     """Change one thing, and then trim or pad the rest to suit the allowance."""
     basket, roll = outfit.basket.copy(), rng.random()
-    if roll < 0.15:
+    if roll < 0.12:
         _rearm(basket, outfit.allowance, rng)
-        return _afford(outfit.base, outfit.allowance, basket, rng)
-    if roll < 0.25:
+    elif roll < 0.18:
+        name = max(WEAPONS, key=basket.__getitem__)
+        basket[PAIRING] = int(basket[name] == 1)
+        basket[name] += 1 if basket[PAIRING] else -1
+    elif roll < 0.24:
+        basket["lower siz"], basket["raise siz"] = rng.choice(SHRINKINGS), 0
+    elif roll < 0.3:
         loads = sum(basket.pop(name, 0) for name in LOADS)
         basket[rng.choice(LOADS)] = max(1, loads + rng.randint(-2, 2))
-        return _afford(outfit.base, outfit.allowance, basket, rng)
-    if roll < 0.45 and basket:
+    elif roll < 0.5 and basket:
         name = rng.choice(sorted(basket))
         basket[name] -= rng.randint(1, basket[name]) * (name not in WEAPONS)
     else:
-        name = rng.choice(STAPLES if roll < 0.8 else EXTRAS)
-        basket[name] += rng.randint(1, 4 if name in STAPLES else 2)
-    return _afford(outfit.base, outfit.allowance, basket, rng, settled={name})
+        name = rng.choice(STAPLES if roll < 0.85 else EXTRAS)
+        basket[name] += rng.randint(1, 6 if name in STAPLES else 2)
+    changed = [name for name in basket if basket[name] != outfit.basket[name]]
+    return _afford(outfit.base, outfit.allowance, basket, rng, settled=changed)
 
 
 def blend(one: Outfit, other: Outfit, rng: random.Random) -> Outfit:

@@ -1,5 +1,6 @@
 """Breed teams, and let battles choose among them."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -14,9 +15,11 @@ from kq_env.api.engine import whole_number
 from kq_env.api.team import team_number
 from kq_env.arena.dice import MAX_SEED
 from kq_env.handler.battles import on_terms, spec_of
+from kq_env.handler.catalogue import weapon_of
 from kq_env.handler.provisioning import allowances
 from kq_env.handler.rosters import recruits
 from kq_env.rulesets.killquest.files import FighterEntry, Roster
+from kq_env.rulesets.killquest.items import is_gun
 from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source, refuse
 
@@ -27,7 +30,8 @@ BATTLES_PER_CANDIDATE = 64  # on average: those that do well in a heat go on to 
 HEATS = 3  # each keeps the better half
 FINAL_SHARE = 0.1  # of the budget, to choose among the last generation's best
 SCEPTICISM = 30  # a record is judged as if it had this many more battles of the field's average result
-REMEMBERED = 48  # past winners, three from each generation, that serve as rivals
+MAJORITY = 0.7  # of the places after a heat, for teams of one style
+REMEMBERED = 32  # past winners, the best of each style in each generation, that serve as rivals
 
 Team = tuple[Outfit, ...]
 Progress = Callable[[int], object]
@@ -42,14 +46,14 @@ class Proving:
     def best(self, teams: Sequence[Team], rivals: Sequence[Roster], battles: int) -> list[Team]:
         """Those left after the heats, best first. Exactly `battles` are fought."""
         records = np.zeros((len(teams), 3), np.int64)
-        field = np.arange(len(teams))
+        field, styles = np.arange(len(teams)), np.array([_shoots(team) for team in teams])
         for heat in range(HEATS):
             share = (battles + heat) // HEATS
             rosters = [_roster(teams[index]) for index in field.tolist()]
             records[field] += self._fight(rosters, (), share // 2) + self._fight(rosters, rivals, share - share // 2)
             wins, games = records[field, WINS], records[field].sum(axis=1)
             merit = (wins + SCEPTICISM * wins.sum() / games.sum()) / (games + SCEPTICISM)
-            field = field[np.argsort(-merit, kind="stable")[: (len(field) + 1) // 2]]
+            field = _better_half(field[np.argsort(-merit, kind="stable")], styles)
             self.progress(share)
         return [teams[index] for index in field.tolist()]
 
@@ -58,6 +62,18 @@ class Proving:
         sides = [rosters if team == self.seat else rivals or own for team, own in enumerate(usual.rosters)]
         scenario = Scenario(usual.name, usual.spec, usual.drawing, sides)  # veterans may be worth more than the funds
         return tally(Sparring(self.bot, self.bot, scenario, self.rng.randrange(MAX_SEED)), self.seat, battles)
+
+
+def _shoots(team: Team) -> bool:
+    weapons = [weapon_of(outfit.entry) for outfit in team]
+    return 2 * sum(weapon is not None and is_gun(weapon.kind) for weapon in weapons) >= len(team)
+
+
+def _better_half(ranked: NDArray[np.int64], styles: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Gunmen and brawlers each keep some places. If one kind died out, the other would never meet its best answer."""
+    places, shoots = (len(ranked) + 1) // 2, styles[ranked]
+    among_its_kind = np.where(shoots, shoots.cumsum(), (~shoots).cumsum())
+    return ranked[np.argsort(among_its_kind > math.ceil(places * MAJORITY), kind="stable")[:places]]
 
 
 def _roster(team: Team) -> Roster:
@@ -120,7 +136,8 @@ def search(
     for _ in range(generations):
         rivals = [*champions, *list(against) * max(1, len(champions))]
         parents = proving.best(teams, rivals, battles)
-        champions = [*champions, *map(_roster, parents[:3])][-REMEMBERED:]
+        leaders = {_shoots(team): _roster(team) for team in reversed(parents)}
+        champions = [*champions, *leaders.values()][-REMEMBERED:]
         teams = [*parents, *(_offspring(parents, rng) for _ in range(population - len(parents)))]
     winner = proving.best(parents, rivals, budget - generations * battles)[0]
     return [_named(outfit.entry, entry.name) for outfit, entry in zip(winner, fighters, strict=True)]
