@@ -105,7 +105,9 @@ class Campaign(Page):
         table["teams"] = [
             entry.model_dump() | (keys if each == seat else {}) for each, entry in enumerate(self.keys.teams)
         ]
-        return self.but(keys=checked(ScenarioFile, table, self.scenario))
+        changed = self.but(keys=checked(ScenarioFile, table, self.scenario))
+        changed.setting()  # the ruleset may yet refuse them, and then they must not be saved
+        return changed
 
     def setting(self) -> Scenario:
         """The scenario, with teams of the campaign's sizes outfitted at random."""

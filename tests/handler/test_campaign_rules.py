@@ -229,7 +229,12 @@ def test_money_goes_first_to_the_cheapest_fighters():
 
 @pytest.mark.parametrize(
     ("scenario", "funds", "shopping"),
-    [("killzone", None, "quick"), ("free_for_all", 500, "quick"), ("duel", 0, "quick"), ("skirmish", None, "search")],
+    [
+        ("killzone", None, "quick"),
+        ("free_for_all", 500, "quick"),
+        ("duel", 0, "quick"),
+        ("free_for_all", None, "search"),
+    ],
 )
 def test_the_books_balance_through_a_whole_campaign(scenario, funds, shopping):
     campaign = new_campaign(scenario, funds).with_terms(RED, bribe=100)

@@ -80,6 +80,7 @@ def test_even_a_short_search_beats_the_generated_teams():
         ("campaign --shopping serch", "did you mean 'search'"),
         ("campaign --bribe 100", "--team"),
         ("campaign --team red --bribe 150", "multiple of 100"),
+        ("campaign --scenario skirmish --team red --bribe 100", "arrival is not random"),
         ("campaign --team red --refit wonderland", "this team is for sskiller"),
         ("campaign --battles -1", "--battles must be from 0"),
         ("campaign --seed -1", "seed"),
@@ -165,13 +166,13 @@ def test_a_damaged_file_is_refused_and_left_alone(kq, damage, message):
 
 
 def test_a_user_edits_a_team_and_pays_for_it(kq):
-    kq(BEGIN)
+    kq(BEGIN.replace("skirmish", "killzone"))
     result = load_campaign(WAR).battles[0].result
     seat = ["red", "blue"].index(result)
     before = load_campaign(WAR).teams[seat]
     kq(f"campaign war.json --team {result} --export team.toml")
     assert "already exists" in kq(f"campaign war.json --team {result} --export team.toml", 2)
-    assert len(load_roster(TEAM).fighters) == 4
+    assert len(load_roster(TEAM).fighters) == 5
     TEAM.write_text(TEAM.read_text().replace("gear = [", 'gear = [{ item = "speed loader", count = 3 },', 1))
     assert "has paid $6 " in kq(f"campaign war.json --team {result} --refit team.toml --bribe 100")
     kq("campaign war.json")
