@@ -1,6 +1,7 @@
 """Run jobs here, or over a Ray cluster."""
 
 import logging
+import socket
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | 
     if address is None or not jobs:
         yield from map(function, jobs)
         return
+    _check_reachable(address)
     try:
         import ray
     except ModuleNotFoundError:
@@ -36,3 +38,13 @@ def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | 
                 raise error.cause if isinstance(error.cause, KillQuestError) else error from None
             except ray.exceptions.RayError as error:
                 raise KillQuestError(f"Ray at {address}: {error}") from None
+
+
+def _check_reachable(address: str) -> None:
+    """Ray would go on trying a mistyped address for a quarter of an hour."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if host:
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        except (OSError, ValueError, OverflowError) as error:
+            raise KillQuestError(f"Ray at {address}: no cluster answers: {error}") from None

@@ -200,6 +200,12 @@ def test_bad_input_is_refused_before_anything_is_written(tmp_path, bots, keys, w
     assert not (tmp_path / "out").exists()
 
 
+def test_an_address_with_no_cluster_is_refused_at_once(tmp_path):
+    with socket.socket() as deaf, pytest.raises(KillQuestError, match="no cluster answers"):
+        deaf.bind(("127.0.0.1", 0))
+        league(tmp_path, "random", ray=f"127.0.0.1:{deaf.getsockname()[1]}")
+
+
 @pytest.mark.ray
 def test_a_cluster_gives_the_same_reports_though_it_loses_a_worker(tmp_path, monkeypatch):
     trigger = tmp_path / "trigger"

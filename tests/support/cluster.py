@@ -22,6 +22,7 @@ def keep_ray_private(folder, monkeypatch):
     monkeypatch.setenv("KQ_CACHE_DIR", str(cache_folder()))
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("RAY_AUTH_MODE", "token")  # the head leaves one in HOME
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or on a busy machine they starve
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system, this keeps it to loopback
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
