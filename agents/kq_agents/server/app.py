@@ -4,13 +4,13 @@ import asyncio
 import functools
 import socket
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from pydantic_core import to_json
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -27,6 +27,7 @@ from kq_agents.web import play_page
 from kq_env.errors import KillQuestError
 from kq_env.replay.shapes import FieldError, parse
 
+_WORKERS = ThreadPoolExecutor(32)  # so that a bot that is compiling or searching holds up nobody else
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
 
@@ -72,8 +73,8 @@ def _endpoint(
         try:
             guard.check_token(request.headers)
             body = await _body(request, service.limits) if operation.request else None
-            # On a thread, so that a bot that is compiling or searching holds up nobody else.
-            return await run_in_threadpool(perform, operation, list(request.path_params.values()), body)
+            subjects = list(request.path_params.values())
+            return await asyncio.wrap_future(_WORKERS.submit(perform, operation, subjects, body))
         except FieldError as error:
             return _refuse(error)
 
@@ -125,5 +126,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 def server_for(app: FastAPI) -> uvicorn.Server:
     """Call its `run` with a list of one socket from `listen`."""
-    settings = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=5)
+    settings = uvicorn.Config(
+        app,
+        http="h11",  # httptools is a little quicker, but puts no limit on headers
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=5,
+    )
     return uvicorn.Server(settings)

@@ -32,7 +32,7 @@ function floorTile(name, hazardous) {
   const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 997, 7);
   return svg(
     "g",
-    { class: `feature ${hazardous ? "hazardous" : ""}`, "--hue": hazardous ? 330 + (hash % 90) : 140 + (hash % 150) },
+    { class: `feature ${hazardous ? "hazardous" : ""}`, "--hue": hazardous ? 28 : 140 + (hash % 150) },
     svg("title", {}, titled(name) + (hazardous ? " (a hazard)" : "")),
     svg("rect", { x: 1, y: 1, width: CELL - 2, height: CELL - 2 }),
     words.map((word, line) => {
