@@ -20,8 +20,9 @@ INPUTS = ("action_mask", "grid", "observation")
 MAX_BYTES = 256_000_000
 CHAMPIONS = Path(__file__).parent / "champions"
 
-# The temperature at which each level samples. 0 always takes the likeliest action, and 1 plays as in training.
-LEVELS = {"easy": 3.0, "normal": 1.8, "sampled": 1.0, "hard": 0.0}
+# How often a fighter hesitates, and waits. Otherwise it takes the likeliest action, or at `sampled` draws one.
+# A temperature would not do: the scale of the logits differs from one policy to the next.
+LEVELS = {"easy": 0.4, "normal": 0.15, "hard": 0.0, "sampled": 0.0}
 
 
 class Stamp(BaseModel):
@@ -55,11 +56,11 @@ class Stamp(BaseModel):
 
 
 class Trained:
-    """A policy file at one of `LEVELS`. Sampling draws on the team's `luck`, so a game replays at any level."""
+    """A policy file at one of `LEVELS`. Chance comes from the team's `luck`, so a game replays at any level."""
 
     def __init__(self, path: str | os.PathLike[str], level: str = "hard") -> None:
         self.path, self.level = Path(path), spelt("level", level, LEVELS)
-        self.sampled = LEVELS[self.level] > 0
+        self.sampled = self.level != "hard"
         try:
             with self.path.open("rb") as file:
                 self._model = file.read(MAX_BYTES + 1)
@@ -121,11 +122,13 @@ class Trained:
         self.check(team.ruleset)
         observations = team.observe()
         deciding = observations["action_mask"][..., 1:].any(axis=-1)
+        if LEVELS[self.level]:
+            deciding &= _draws(team) >= LEVELS[self.level]
         actions = np.zeros(deciding.shape, np.int64)
         if deciding.any():
             logits = self.logits({key: array[deciding] for key, array in observations.items()})
-            if self.sampled:
-                weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / LEVELS[self.level]).cumsum(axis=1)
+            if self.level == "sampled":
+                weights = np.exp(logits - logits.max(axis=1, keepdims=True)).cumsum(axis=1)
                 actions[deciding] = (weights > _draws(team)[deciding][:, None] * weights[:, -1:]).argmax(axis=1)
             else:
                 actions[deciding] = logits.argmax(axis=1)
@@ -164,7 +167,7 @@ class Champion:
     level = "hard"
 
     def __init__(self) -> None:
-        self.sampled = LEVELS[self.level] > 0
+        self.sampled = self.level != "hard"
         self._policies: dict[str, Trained] = {}
 
     @functools.cached_property
