@@ -156,3 +156,20 @@ def test_strange_views_that_are_admitted_are_safe(name):
     """A short version of benchmarks/strange_views.py. Uncompiled, an index outside any array raises."""
     tally = trial(Service(compiled=False), scenario(name), ["hunter"], 40)
     assert tally["answered"] >= 8
+
+
+@pytest.mark.covers("STAT-7", "ACT-3")
+def test_killquest_shows_the_books_odds_and_sums_up_a_changed_kit():
+    shooter = {"team": "red", "at": [0, 0], "roster": {"name": "Ann", "stats": {"dex": 10}, "gear": [".38 revolver"]}}
+    target = {"team": "blue", "at": [4, 0], "roster": {"name": "Bob"}}
+    view = {"ruleset": "killquest", "team": "red", "step": "combat move", "map": {"width": 6, "height": 1}}
+
+    def chances():
+        team = team_from(view | {"fighters": [shooter, target]}, compiled=False)
+        options = options_of(team.ruleset, team.ruleset.world.at(team.records, 0))
+        return {option["verb"]: option["chance"] for option in options if "chance" in option}
+
+    # DEX 10 and two dice must beat 8 + 2 x 4 squares, and 2 more for a second shot.
+    assert [chances()["fire_1"], chances()["fire_2"]] == pytest.approx([21 / 36, 10 / 36], abs=1e-4)
+    shooter["state"] = {"kit": {"items": [{"scope": 1}]}}
+    assert chances()["fire_1"] == pytest.approx(26 / 36, abs=1e-4)
