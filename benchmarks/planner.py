@@ -1,8 +1,4 @@
-"""`planner`'s strength and speed, and the speed of a match. Times are processor time on one core.
-
-python benchmarks/bots.py planner SCENARIO [GAMES]
-python benchmarks/bots.py hunter SCENARIO [GAMES]
-"""
+"""`planner`'s strength, and its processor time for a decision: python benchmarks/planner.py SCENARIO [GAMES]"""
 
 import sys
 import time
@@ -40,14 +36,6 @@ def planner(scenario: str, games: int = 400) -> str:
     )
 
 
-def hunter(scenario: str, games: int = 20_000) -> str:
-    score("hunter", "hunter", scenario, 1)  # compiles
-    started = time.process_time()
-    score("hunter", "hunter", scenario, games)
-    return f"{games / (time.process_time() - started):,.0f} games a second against itself"
-
-
 if __name__ == "__main__":
-    bot, scenario, *games = sys.argv[1:]
-    measure = {"planner": planner, "hunter": hunter}[bot]
-    print(f"{bot} on {scenario}: {measure(scenario, *map(int, games))}")
+    scenario, *games = sys.argv[1:]
+    print(f"planner on {scenario}: {planner(scenario, *map(int, games))}")
