@@ -53,6 +53,6 @@ def marl_eval(plan: Plan, results: Sequence[Mapping[str, Any]]) -> dict[str, Any
         rates = np.interp(steps[1:], steps[1:][played], wins[played] / games[played]) if played.any() else wins
         runs[f"seed_{result['seed']}"] = {
             f"step_{number}": {"step_count": int(steps[number]), "win_rate": [float(rate)]}
-            for number, rate in enumerate(rates, 1)
+            for number, rate in enumerate(np.clip(rates, 0, 1), 1)  # rounding can overshoot
         } | {"absolute_metrics": {"win_rate": [result["scores"][opponent]["rate"]]}}
     return {"killquest": {plan.home.name: {f"maskable_ppo_{plan.name}": runs}}}
