@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.api.team import Observations, TeamView, blank_observations, kernel_buffers
-from kq_env.api.threads import MAX_THREADS, share_out
 from kq_env.arena import kernels
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING
 from kq_env.arena.state import ONGOING, UNDECIDED, Game
 from kq_env.errors import KillQuestError
+from kq_env.native.threads import MAX_THREADS, share_out
 from kq_env.scenarios import Scenario
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
 ]
 
 MAX_GAMES = 65_536  # in one batch
+_WORTH_SHARING = 1024  # games: fewer are sampled sooner than a thread wakes
 
 Seed = int | Sequence[int] | None
 
@@ -168,19 +169,8 @@ class Engine:
             np.empty(count, np.int8),
         )
         declared = self._no_actions if actions is None else actions
-        terms = (scenario.setup, scenario.pool, orders)
-        if self.threads == 1:
-            self._advance.run(self.games, *terms, declared, self.shaping, first, *buffers, *frame[1:])
-            return frame
-
-        def advance_part(part: slice) -> None:
-            room = kernel_buffers(scenario.ruleset, {key: array[part] for key, array in observations.items()})
-            flags = np.empty(frame.flags[:, part].shape, np.bool_)
-            report = (frame.rewards[part], flags, frame.outcomes[part])
-            self._advance.run(self.games[part], *terms, declared[part], self.shaping, first, *room, *report)
-            frame.flags[:, part] = flags
-
-        share_out(advance_part, count, self.threads)
+        job = (self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first)
+        share_out(self._advance.run, self.threads, *job, *buffers, *frame[1:])
         return frame
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
@@ -194,14 +184,14 @@ class Engine:
             rewards, flags, outcomes = map(np.empty_like, frame[1:])
             buffers = kernel_buffers(scenario.ruleset, frame.observations)
             job = (RESTART_ENDED | SKIP_ONGOING, self._no_actions, 0.0, scenario.first[team or 0])
-            self._advance.run(self.games, scenario.setup, scenario.pool, *job, *buffers, rewards, flags, outcomes)
+            terms = (self.games, scenario.setup, scenario.pool)
+            share_out(self._advance.run, 1, *terms, *job, *buffers, rewards, flags, outcomes)
             frame.flags[0, ended] = flags[0, ended]
         return last
 
     def sample(self, seed: int) -> NDArray[np.int64]:
         """A legal action for every seat, chosen at random."""
         actions = np.empty((len(self.games), self.scenario.first[-1]), np.int64)
-        share_out(
-            lambda part: self._sample.run(self.games[part], seed, part.start, actions[part]), len(actions), self.threads
-        )
+        threads = self.threads if len(actions) >= _WORTH_SHARING else 1
+        share_out(self._sample.run, threads, self.games, seed, actions)
         return actions

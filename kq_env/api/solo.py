@@ -14,6 +14,7 @@ from kq_env.api.engine import Engine
 from kq_env.api.team import blank_observations
 from kq_env.arena import kernels
 from kq_env.arena.state import ONGOING
+from kq_env.native.threads import ALONE
 from kq_env.scenarios import Scenario
 
 ByAgent = dict[str, Any]
@@ -96,7 +97,7 @@ class Solo:
         self._pages.append(page)
         grids, records, masks = page.buffers
         self._kernel.run(
-            engine.games, scenario.setup, scenario.pool, orders, self._actions, engine.shaping, 0,
+            *ALONE, engine.games, scenario.setup, scenario.pool, orders, self._actions, engine.shaping, 0,
             grids, records, masks, self._rewards, self._flags, self._outcomes,
         )  # fmt: skip
         self.outcome = outcome = self._outcomes.item()

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.arena.dice import Dice, below
+from kq_env.arena.dice import WORD, Dice, below
 from kq_env.arena.grid import SIDE_NAMES, distance
-from kq_env.arena.paths import MOVE_OFFSETS, Reachable, plan_routes, route_length
+from kq_env.arena.paths import MOVE_OFFSETS, moves_of_length, plan_routes
 from kq_env.arena.state import (
     FOES,
     FRIENDS,
@@ -26,6 +26,7 @@ MOVE = 1  # their verb
 WORDS = MAX_ACTIONS // 32
 _OUT_OF_SIGHT = 64
 _LAST = 1 << 40
+_NTH_BIT = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.int8)  # [byte, n]
 
 
 def _move_name(dx: int, dy: int) -> str:
@@ -117,45 +118,41 @@ def next_legal(choices: Choices, action: int) -> int:
 
 
 @rule
-def any_legal(choices: Choices, dice: Dice) -> int:
-    """One of the legal actions, each as likely as the next."""
-    total = 0
-    for word in range(WORDS):
-        total += count_bits(choices.legal[word])
-    pick = skip = below(dice, total)
-    action = passed = 0
-    for word in range(WORDS):  # both searches are written without branches
-        passed += count_bits(choices.legal[word])
-        action, skip = (32 * word + 32, pick - passed) if passed <= pick else (action, skip)
-    bits = choices.legal[action >> 5] & 0xFFFFFFFF
-    for halving in range(5):
-        width = 16 >> halving
-        lower = count_bits(bits & (1 << width) - 1)
-        higher = skip >= lower
-        action, skip, bits = action + width * higher, skip - lower * higher, bits >> width * higher
-    return action
+def _two_words(choices: Choices, pair: int) -> int:
+    return choices.legal[2 * pair] & WORD | (choices.legal[2 * pair + 1] & WORD) << 32
 
 
 @rule
-def allow_moves(choices: Choices, found: Reachable, lengths: int) -> None:
-    """Allow each move found whose route is of one of some lengths: bit n of `lengths` stands for n steps."""
-    near = far = 0
-    for index in range(found.count):
-        move = found.moves[index]
-        wanted = lengths >> route_length(choices, move) & 1
-        near |= (wanted & (move < 32)) << (move & 31)
-        far |= (wanted & (move >= 32)) << (move - 32 & 63)
-    choices.legal[0] |= near
-    choices.legal[1] |= far & 0xFFFFFFFF
-    choices.legal[2] |= far >> 32
+def any_legal(choices: Choices, dice: Dice) -> int:
+    """One of the legal actions, each as likely as the next."""
+    total = 0
+    for pair in range(WORDS // 2):
+        total += count_bits(_two_words(choices, pair))
+    pick = skip = below(dice, total)
+    action = passed = 0
+    for pair in range(WORDS // 2 - 1):  # both searches are written without branches
+        passed += count_bits(_two_words(choices, pair))
+        action, skip = (64 * pair + 64, pick - passed) if passed <= pick else (action, skip)
+    bits = _two_words(choices, action >> 6)
+    for halving in range(3):
+        width = 32 >> halving
+        lower = count_bits(bits & (1 << width) - 1)
+        action, skip, bits = (action + width, skip - lower, bits >> width) if skip >= lower else (action, skip, bits)
+    return action + int(_NTH_BIT[bits & 255, skip])
+
+
+@rule
+def allow_moves(choices: Choices, shortest: int, longest: int) -> None:
+    """Allow each move whose planned route has from `shortest` to `longest` steps."""
+    for word in range(MOVES + 31 >> 5):
+        choices.legal[word] |= moves_of_length(choices, 32 * word, shortest, longest)
 
 
 @rule
 def offer_moves(view: World, me: int, limit: int) -> None:
     """Allow a move to every square within `limit` steps by a path that the team knows."""
-    choices, found = view.choices[me], scratch(Reachable)
-    plan_routes(view, choices, view.fighters[me].square, limit, found)
-    allow_moves(choices, found, -1)
+    plan_routes(view, view.choices[me], view.fighters[me].square, limit)
+    allow_moves(view.choices[me], 0, limit)
 
 
 @rule

@@ -6,13 +6,13 @@ while one game is observed, the next one's busy parts are fetched.
 
 from collections.abc import Iterator
 
-from kq_env.arena.grid import RADIUS, square_at
-from kq_env.arena.state import Game, Setup
+from kq_env.arena.grid import MAX_SIDE, RADIUS, square_at
+from kq_env.arena.state import SIGHT_ROWS, Game, Setup
 from kq_env.native import Record
 from kq_env.native.records import CACHE_LINE
 
-FIGHTER_BYTES = 256  # the rest of a long record is seldom in use
-LIST_BYTES = 96  # lists fill from the front
+FIGHTER_BYTES = 192  # the rest of a long record is seldom in use
+LIST_BYTES = 64  # lists fill from the front
 
 
 def note_busy_lines(setup: Setup, game: type[Game]) -> None:
@@ -29,6 +29,8 @@ def _stretches(setup: Setup, game: type[Game]) -> Iterator[tuple[int, int]]:
     world = game.fields["world"].record
     assert world is not None
     yield from _fronts(game, 0, ("world", "views"))
+    yield _elements(game, 0, "events", 0, setup.first[setup.teams])
+    yield _elements(world, game.offsets["world"], "opaque", 0, setup.height + SIGHT_ROWS - MAX_SIDE)
     for team in range(-1, setup.teams):
         base = game.offsets["world"] if team < 0 else game.offsets["views"] + team * world.dtype.itemsize
         yield from _fronts(world, base, ("fighters", "choices", "squares"))
@@ -40,8 +42,8 @@ def _stretches(setup: Setup, game: type[Game]) -> Iterator[tuple[int, int]]:
             yield _elements(world, base, "fighters", seat, 1)[0], size
             if own:
                 yield _elements(world, base, "choices", seat, 1)
-        rows, columns = (0, 0) if team < 0 else (2, RADIUS)  # of margin, which only a crop reads
-        for y in range(-rows, setup.height + rows):
+        above, below, columns = (0, 0, 0) if team < 0 else (2, 1, RADIUS)  # of margin, which only a crop reads
+        for y in range(-above, setup.height + below):
             yield _elements(world, base, "squares", square_at(-columns, y), setup.width + 2 * columns)
 
 

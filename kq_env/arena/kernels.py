@@ -24,6 +24,7 @@ from kq_env.arena.state import (
 )
 from kq_env.native import Ints, Record, prefetch, rule, scratch, span
 from kq_env.native.records import CACHE_LINE
+from kq_env.native.threads import next_game
 
 # What `advance` does with each game, in this order.
 RESTART_ENDED = 1  # a game that had already ended begins its sequel, and does nothing else
@@ -43,6 +44,8 @@ class Standings(Record):
 
 
 def advance(
+    taken: Ints,
+    thread: int,
     games: Sequence[Game],
     setups: Sequence[Setup],
     pool: Sequence[Fighter],
@@ -63,9 +66,10 @@ def advance(
     """
     setup, watched = setups[0], rewards.shape[1]
     before, after = scratch(Standings), scratch(Standings)
-    for index in range(len(games)):
-        game = games[index]
-        following = min(index + 1, len(games) - 1)
+    upcoming = next_game(taken, thread, -1, len(games))
+    while upcoming < len(games):
+        index, upcoming = upcoming, next_game(taken, thread, upcoming, len(games))
+        game, following = games[index], upcoming if upcoming < len(games) else index
         ended = game.outcome != ONGOING
         if orders & SKIP_ONGOING != 0 and not ended:
             continue
@@ -138,16 +142,18 @@ def _weigh(world: World, standings: Standings) -> None:
         standings.lead[team] -= (total - standings.lead[team]) // (world.teams - 1)
 
 
-def sample(games: Sequence[Game], seed: int, start: int, actions: Any) -> None:
-    """Choose a legal action at random for every seat. `start` is the first game's place in its batch."""
+def sample(taken: Ints, thread: int, games: Sequence[Game], seed: int, actions: Any) -> None:
+    """Choose a legal action at random for every seat."""
     dice = scratch(Dice)
-    for index in range(len(games)):
-        seed_dice(dice, seed, start + index)
-        game = games[index]
-        ahead = games[min(index + 2, len(games) - 1)]
-        for seat in range(actions.shape[1]):
-            prefetch(ahead.views[games[0].world.fighters[seat].team].choices[seat].legal, 0, 0)
-            actions[index, seat] = any_legal(game.views[games[0].world.fighters[seat].team].choices[seat], dice)
+    index = next_game(taken, thread, -1, len(games))
+    while index < len(games):
+        seed_dice(dice, seed, index)
+        game, ahead = games[index], games[min(index + 6, len(games) - 1)]
+        for team in range(games[0].world.teams):
+            for seat in range(games[0].world.first[team], games[0].world.first[team + 1]):
+                prefetch(ahead.views[team].choices[seat].legal, 0, 0)
+                actions[index, seat] = any_legal(game.views[team].choices[seat], dice)
+        index = next_game(taken, thread, index, len(games))
 
 
 def observe_team(views: Sequence[World], grids: Any, observations: Sequence[Observation], masks: Any) -> None:

@@ -3,10 +3,10 @@
 from kq_env.arena import hooks
 from kq_env.arena.board import blocked, edge, is_inner, marked, put_edge, shade
 from kq_env.arena.events import DIED, tell, tell_only, witnesses
-from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, VISITED, WALL, Square, beside
+from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, MAX_SIDE, VISITED, WALL, Square, beside
 from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
-from kq_env.arena.state import ALIVE, DEAD, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
-from kq_env.native import copy_front, copy_public, lowest_bit, rule
+from kq_env.arena.state import ALIVE, DEAD, EVERYONE, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
+from kq_env.native import Ints, Record, copy_front, copy_public, lowest_bit, rule, scratch, span
 
 
 @rule
@@ -19,7 +19,7 @@ def glimpse(game: Game, team: int, seat: int) -> None:
 
 @rule
 def _perceived(game: Game, me: int, other: int, line: bool) -> bool:
-    if game.veiled & line:
+    if game.veiled and line:
         watcher = game.world.fighters[me]
         line = unveiled(game, watcher.team, watcher.square, game.world.fighters[other].square)
     return hooks.perceives(game, me, other, line)
@@ -28,13 +28,14 @@ def _perceived(game: Game, me: int, other: int, line: bool) -> bool:
 @rule
 def look(game: Game) -> None:
     """Work out who perceives whom. Call it whenever that must be current; it is free if nothing has stirred."""
-    if game.stirred:
+    if game.stirred | (game.moved != 0):
         _look_afresh(game)
 
 
 @rule
 def _look_afresh(game: Game) -> None:
-    game.stirred, game.unsurveyed = False, True
+    game.unsurveyed |= EVERYONE if game.stirred else game.moved
+    game.stirred, game.moved = False, 0
     world = game.world
     living = 0
     for seat in range(seats(world)):
@@ -75,7 +76,7 @@ def place(game: Game, seat: int, square: int) -> None:
     fighter = game.world.fighters[seat]
     fighter.square = square
     game.views[fighter.team].squares[square].marks |= VISITED
-    game.stirred = True
+    game.moved |= 1 << seat
 
 
 @rule
@@ -101,7 +102,7 @@ def announce(game: Game, square: int) -> None:
         index += 1
     game.news_count = max(game.news_count, index + 1)
     game.news[index].square, game.news[index].unaware = square, (1 << game.world.teams) - 1
-    game.unsurveyed = True
+    game.unsurveyed = EVERYONE
 
 
 @rule
@@ -227,23 +228,36 @@ def _is_up_to_date(known: Square, real: Square) -> bool:
     return (unlike == 0) & ((known.marks ^ real.marks) & ~(VISITED | HIDDEN) == 0)
 
 
+class Unread(Record):
+    indices: Ints = span(0, MAX_SIDE * MAX_SIDE, MAX_SIDE * MAX_SIDE + 1)  # into `Game.news`
+
+
+@rule
+def _catch_up(game: Game, team: int, watchers: int, bodies: int) -> None:
+    unread, count = scratch(Unread), 0
+    for index in range(game.news_count):
+        unread.indices[count] = index
+        count += has_bit(game.news[index].unaware, team)
+    for index in range(count):
+        news = game.news[unread.indices[index]]
+        if _takes_in(game, team, watchers, news.square):
+            news.unaware &= ~(1 << team)
+    bodies &= ~with_status(game.views[team], DEAD)
+    while bodies:
+        if _seen_by_any(game, team, watchers, game.world.fighters[lowest_bit(bodies)].square):
+            glimpse(game, team, lowest_bit(bodies))
+        bodies &= bodies - 1
+
+
 @rule
 def survey(game: Game) -> None:
     """Let each team take in the changed squares and the bodies that it can see."""
     world = game.world
-    game.unsurveyed = False
-    living, dead = with_status(world, ALIVE), with_status(world, DEAD)
+    living, dead = with_status(world, ALIVE) & game.unsurveyed, with_status(world, DEAD)
+    game.unsurveyed = 0
     for team in range(world.teams):
-        view, watchers = game.views[team], living & team_bits(world, team)
-        for index in range(game.news_count):
-            news = game.news[index]
-            if has_bit(news.unaware, team) and _takes_in(game, team, watchers, news.square):
-                news.unaware &= ~(1 << team)
-        bodies = dead & ~team_bits(world, team) & ~with_status(view, DEAD)
-        while bodies:
-            if _seen_by_any(game, team, watchers, world.fighters[lowest_bit(bodies)].square):
-                glimpse(game, team, lowest_bit(bodies))
-            bodies &= bodies - 1
+        if living & team_bits(world, team):
+            _catch_up(game, team, living & team_bits(world, team), dead & ~team_bits(world, team))
     kept = 0
     for index in range(game.news_count):
         square, unaware = game.news[index].square, game.news[index].unaware

@@ -12,16 +12,14 @@ from kq_env.arena.grid import (
     MAX_SIDE,
     NORTH,
     OPEN,
-    RADIUS,
     SOUTH,
-    STRIDE,
     WALL,
     WEST,
     square_at,
 )
 from kq_env.arena.sight import NORTH_BITS
 from kq_env.arena.state import Setup, World
-from kq_env.native import Record, copy_run, fill, many, rule, scratch, span
+from kq_env.native import Record, copy_run, many, rule, scratch, span
 
 MAX_BLOCKS = MAX_SIDE * MAX_SIDE // 2
 NO_HALLWAY = 4
@@ -47,11 +45,9 @@ class Blocks(Record):
 @rule
 def lay_out(world: World, setup: Setup, dice: Dice) -> None:
     """MAP-19: give a world its floor plan."""
-    start, count = (RADIUS - 1) * STRIDE, (world.height + 2) * STRIDE
-    if setup.drawn:
-        copy_run(world.squares, start, setup.plan, start, count)
-    else:
-        fill(world.squares, start, count, 0)
+    for y in range(-1, world.height + 1):
+        copy_run(world.squares, square_at(-1, y), setup.plan, square_at(-1, y), world.width + 2)
+    if not setup.drawn:  # and so the plan was blank
         _generate(world, setup, dice)
     for y in range(world.height):
         east = north = 0

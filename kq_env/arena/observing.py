@@ -42,8 +42,7 @@ def _crop(view: World, me: int, grid: Any) -> None:
     centre = view.fighters[me].square
     left, top, height = x_of(centre) - RADIUS, y_of(centre) - RADIUS, view.height
     for row in range(CROP):
-        # Rows beyond the margin's second are as blank as that one, which is already in the cache.
-        y = max(-2, min(height + 1, top + row))
+        y = top + row if -1 <= top + row <= height else -2  # one blank row, which is in the cache, serves for all
         copy_run(grid, row * CROP, view.squares, square_at(left, y), CROP)
     others = view.choices[me].others + 0
     while others:

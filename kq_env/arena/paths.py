@@ -4,22 +4,30 @@ import numpy as np
 
 from kq_env.arena.board import blocked, edge, marked
 from kq_env.arena.grid import (
+    ALL_SIDES,
     DOOR,
+    EAST,
     HAZARD,
+    HAZARDOUS,
     INSIDE,
     MAX_SIDE,
+    NORTH,
     RADIUS,
+    SOUTH,
     SQUARES,
     STEP,
     STRIDE,
     WALL,
+    WEST,
+    Square,
     beside,
     opposite,
     x_of,
     y_of,
 )
 from kq_env.arena.state import MOVES, NOBODY, Choices, World
-from kq_env.native import Ints, Record, fill, rule, span
+from kq_env.native import Ints, Record, fill, lanes, rule, span
+from kq_env.native.lanes import LANES, Lanes, Shuffle
 
 FAR = 255
 
@@ -34,23 +42,26 @@ _MOVE_AT = np.array([_MOVE_OF_SHIFT.get(dy * STRIDE + dx, MOVES) for dy in _SPAN
 
 # A route is one byte: its length, then the known hazards on it, then the side by which it arrives. Less is better.
 _LENGTH, _RISK = 32, 4
-# What leaving a square adds to a route, by whether it is a hazard, its edges, and the side.
-_STEP_COST = np.array(
-    [
-        FAR if edges >> side & 1 else _LENGTH + _RISK * (hazard | edges >> side + 4 & 1) + side
-        for hazard in range(2)
-        for edges in range(256)
-        for side in range(4)
-    ],
-    np.int16,
-)
+
+# Routes are planned with a lane for each move, in an order that makes a step the same shift for every lane.
+_LANE = [RADIUS * dx + (RADIUS + 1) * dy + MOVES // 2 for dx, dy in MOVE_OFFSETS]
+_LEAVABLE = dict(zip(_LANE[: -4 * RADIUS], _SHIFTS, strict=False))  # no route goes on from the outermost ring
 
 
-class Reachable(Record):
-    """The moves that `plan_routes` found, shortest first, starting with move 0."""
+def _of_squares(field: str, shifts: dict[int, int], filler: int) -> Shuffle:
+    size, offset = Square.dtype.itemsize, Square.offsets[field]
+    return Shuffle([shifts[lane] * size + offset if lane in shifts else None for lane in range(MOVES)], filler)
 
-    count: int = span(0, MOVES)
-    moves: Ints = span(0, MOVES, MOVES + 1)
+
+def _moved_by(lanes_on: int) -> Shuffle:
+    return Shuffle([lane - lanes_on if 0 <= lane - lanes_on < LANES else None for lane in range(LANES)], FAR)
+
+
+_EDGES = _of_squares("edges", _LEAVABLE, ALL_SIDES)
+_MARKS = _of_squares("marks", {lane: shift for lane, shift in _LEAVABLE.items() if shift}, 0)
+_NORTHWARD, _EASTWARD, _SOUTHWARD, _WESTWARD = map(_moved_by, (-RADIUS - 1, RADIUS, RADIUS + 1, -RADIUS))
+_ORIGIN = Shuffle([0 if lane == _LANE[0] else None for lane in range(MOVES)], FAR)
+_BY_MOVE = Shuffle(_LANE, FAR)
 
 
 class Flood(Record):
@@ -75,25 +86,33 @@ def move_to(origin: int, square: int) -> int:
 
 
 @rule
-def plan_routes(view: World, choices: Choices, origin: int, limit: int, found: Reachable) -> None:
+def plan_routes(view: World, choices: Choices, origin: int, limit: int) -> None:
     """MOVE-1: find the shortest known path to each square within `limit`; of equal ones, that with fewest hazards."""
-    routes, moves = choices.routes, found.moves
-    fill(routes, 0, MOVES + 1, FAR)
-    routes[0] = moves[0] = 0
-    head, count = 0, 1
-    while head < count and routes[moves[head]] < min(limit, RADIUS) * _LENGTH:
-        move = moves[head]
-        head += 1
-        here = view.squares[move_square(origin, move)]
-        crossing = ((here.marks & HAZARD != 0) & (move != 0)) << 10 | (here.edges & 255) << 2
-        so_far = routes[move] & -_RISK
-        for side in range(4):  # no branches here: walls fall too randomly for the processor to guess
-            neighbour, route = _NEXT[move * 4 + side], so_far + int(_STEP_COST[crossing + side])
-            known = routes[neighbour] & 255
-            routes[neighbour] = min(known, route)
-            moves[count] = neighbour
-            count += known > route | _LENGTH - 1
-    found.count = count
+    edges = lanes.gathered(view.squares, origin, _EDGES)
+    risk = lanes.flagged(lanes.gathered(view.squares, origin, _MARKS), HAZARD, _RISK)
+    north, east = _cost_of_leaving(edges, risk, NORTH), _cost_of_leaving(edges, risk, EAST)
+    south, west = _cost_of_leaving(edges, risk, SOUTH), _cost_of_leaving(edges, risk, WEST)
+    routes = lanes.shuffled(lanes.all_of(0), _ORIGIN)
+    for _ in range(min(limit, RADIUS)):
+        so_far = lanes.masked(routes, -_RISK)
+        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, north), _NORTHWARD))
+        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, east), _EASTWARD))
+        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, south), _SOUTHWARD))
+        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, west), _WESTWARD))
+    lanes.store(choices.routes, lanes.shuffled(routes, _BY_MOVE))
+
+
+@rule
+def _cost_of_leaving(edges: Lanes, risk: Lanes, side: int) -> Lanes:
+    risk = lanes.added(risk, lanes.flagged(edges, HAZARDOUS << side, _RISK))
+    risk = lanes.least(risk, lanes.all_of(_RISK))
+    return lanes.added(lanes.added(risk, lanes.all_of(_LENGTH + side)), lanes.flagged(edges, WALL << side, FAR))
+
+
+@rule
+def moves_of_length(choices: Choices, first: int, shortest: int, longest: int) -> int:
+    """A bit for each of 32 moves, from `first`, whose planned route is of such a length."""
+    return lanes.bits_between(choices.routes, first, shortest * _LENGTH, (min(longest, RADIUS) + 1) * _LENGTH)
 
 
 @rule
@@ -148,7 +167,7 @@ def spread(world: World, flood: Flood, limit: int, through_doors: bool) -> None:
     while head < count and steps[order[head]] < min(limit, FAR - 1):
         square = order[head]
         head += 1
-        edges = world.squares[square].edges & 255
+        edges, onward = world.squares[square].edges & 255, steps[square] + 1
         if through_doors:
             for side in range(4):
                 if edges >> side & DOOR == DOOR and marked(world, beside(square, side), INSIDE):
@@ -156,7 +175,7 @@ def spread(world: World, flood: Flood, limit: int, through_doors: bool) -> None:
         for side in range(4):
             neighbour = beside(square, side)
             known = steps[neighbour] & 255
-            reached = steps[square] + 1 | FAR * (edges >> side & 1)
+            reached = onward | FAR * (edges >> side & 1)
             steps[neighbour] = min(known, reached)
             order[count] = neighbour
             count += (known == FAR) & (reached != FAR)

@@ -40,7 +40,7 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     game.event_count = game.news_count = game.masked = 0
     if game.veiled:
         fill(game.veils, 0, setup.teams * SIGHT_ROWS, 0)
-    game.veiled = False
+    game.veiled, game.stirred = False, True
     _set_clock(world, setup, NOBODY)
     lay_out(world, setup, game.dice)
     for team in range(world.teams):

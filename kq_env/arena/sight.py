@@ -12,7 +12,7 @@ from kq_env.arena.state import SIGHT_ROWS, Game, World
 from kq_env.native import Ints, rule
 
 NORTH_BITS = MAX_SIDE - 1  # bit x of a row is the east edge of square x, and bit NORTH_BITS + x its north edge
-_CHUNK = 4  # rows tested at a time; most lines have ended or been stopped by then
+_CHUNK = 8  # rows tested at a time; nearly every line has ended or been stopped by then
 _WIDE = 2 * MAX_SIDE - 1
 
 
@@ -87,4 +87,4 @@ def unveiled(game: Game, team: int, start: int, end: int) -> bool:
 def in_view(game: Game, team: int, start: int, end: int) -> bool:
     """Whether one of a team, standing at `start`, can see the square `end`."""
     line = clear_line(game.world, start, end)
-    return unveiled(game, team, start, end) if game.veiled & line else line
+    return unveiled(game, team, start, end) if game.veiled and line else line

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from kq_env.arena.dice import MAX_SEED, WORD, Dice
 from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, Square
 from kq_env.native import Ints, Record, flag, many, one, rule, span
+from kq_env.native.records import CACHE_LINE
 
 MAX_TEAMS = 4
 MAX_FIGHTERS = 24
@@ -17,7 +18,7 @@ MAX_EVENTS = 1024  # in one step; any more go unrecorded
 MAX_ROUNDS = 10_000
 MAX_SYMBOLS = 2048
 MAX_BUSY_LINES = 1024
-SIGHT_ROWS = MAX_SIDE + 4  # lines are tested four rows at a time
+SIGHT_ROWS = MAX_SIDE + 8  # lines are tested eight rows at a time
 FOES = 6  # enemies that a fighter can name at once
 FRIENDS = 4  # and teammates
 MOVES = 2 * RADIUS * (RADIUS + 1) + 1  # squares within RADIUS steps
@@ -37,6 +38,8 @@ DRAW, UNDECIDED, ONGOING = -1, -2, -3
 class Fighter(Record):
     """An enemy who perceives a fighter learns its public fields, and only those."""
 
+    grain = CACHE_LINE
+
     status: int = span(0, UNSEEN, public=True)
     team: int = span(0, MAX_TEAMS - 1, public=True)
     square: int = span(0, SQUARES - 1, public=True)
@@ -49,6 +52,8 @@ class Fighter(Record):
 class Choices(Record):
     """What a fighter may declare. All of it is worked out from the rest of the view."""
 
+    grain = CACHE_LINE
+
     legal: Ints = span(0, WORD, MAX_ACTIONS // 32)  # a bit for each action
     others: int = span(0, EVERYONE)  # a bit for everyone else who is known to be alive
     allies_alive: int = span(0, MAX_FIGHTERS)
@@ -57,7 +62,7 @@ class Choices(Record):
     friend_count: int = span(0, FRIENDS)
     foes: Ints = span(0, MAX_FIGHTERS - 1, FOES)  # known living enemies: those in sight first, then nearest first
     friends: Ints = span(0, MAX_FIGHTERS - 1, FRIENDS)  # living teammates, nearest first
-    routes: Ints = span(0, 255, MOVES + 1)  # see `paths.plan_routes`
+    routes: Ints = span(0, 255, MOVES + 31 & -32)  # see `paths.plan_routes`
 
 
 class World(Record):
@@ -105,8 +110,9 @@ class Game(Record):
     rosters: Ints = span(0, 32767, MAX_TEAMS)  # which of its scenario's rosters each team drew
     order: Ints = span(0, MAX_FIGHTERS - 1, MAX_FIGHTERS)  # see `turn_order`
     masked: int = span(0, EVERYONE)  # a bit for each fighter whose last action was not legal
-    stirred: bool = flag()  # someone has moved, or the map has changed, since everyone last looked
-    unsurveyed: bool = flag()  # likewise, since the teams last took in changes to the map
+    stirred: bool = flag()  # who perceives whom may have changed in any way since everyone last looked
+    moved: int = span(0, EVERYONE)  # a bit for each fighter who has only changed square since then
+    unsurveyed: int = span(0, EVERYONE)  # a bit for each who may have new changes to the map to take in
     veiled: bool = flag()  # `veils` is in use
     event_count: int = span(0, MAX_EVENTS)
     news_count: int = span(0, MAX_SIDE * MAX_SIDE)

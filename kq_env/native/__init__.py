@@ -1,5 +1,6 @@
 """The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
 
+from kq_env.native import lanes
 from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule, unaliased
 from kq_env.native.memory import (
     copy_front,
@@ -31,6 +32,7 @@ __all__ = [
     "fill",
     "flag",
     "hook",
+    "lanes",
     "lowest_bit",
     "many",
     "one",

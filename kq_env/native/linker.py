@@ -24,7 +24,7 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from kq_env.native import primitives
+from kq_env.native import primitives, vectors  # noqa: F401 - importing them registers their twins
 from kq_env.native.kernels import RULES, UNALIASED, Function, Program, cache_folder, cache_key, home
 
 log = logging.getLogger("killquest")
@@ -62,13 +62,20 @@ class Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
                 ]
         # Numba's own helpers are dropped at link time unless something linked earlier calls them.
         self._linking_libraries.sort(key=lambda library: not isinstance(library, Part))
-        super().finalize()
+        # Rules avoid branches on purpose, and LLVM would put some back. The option is the whole process's.
+        llvm.set_option("killquest", "-x86-cmov-converter=false")
+        try:
+            super().finalize()
+        finally:
+            llvm.set_option("killquest", "-x86-cmov-converter=true")
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.name not in self._exported:
                 function.linkage = llvm.Linkage.internal
-        super()._optimize_final_module()
+        # Rules loop over a handful of fighters, for which a vectorised loop is only more code and more branches.
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=True)
+        passes.run(self._final_module, builder)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -85,9 +92,14 @@ class ForwardIndexing(FunctionPass):  # type: ignore[misc]
             indexing = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
             if indexing and isinstance(signature.args[0], types.Array):
                 array, index, *value = signature.args
-                if isinstance(index, types.Integer):
-                    dict.update(state.calltypes, {node: signature.replace(args=(array, types.uint64, *value))})
+                dict.update(state.calltypes, {node: signature.replace(args=(array, _unsigned(index), *value))})
         return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([_unsigned(each) for each in index])
+    return types.uint64 if isinstance(index, types.Integer) else index
 
 
 class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]

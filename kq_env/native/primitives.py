@@ -46,7 +46,7 @@ def widened(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
 
 
-def _twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: types.none) -> Callable[[Emit], None]:
+def twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: types.none) -> Callable[[Emit], None]:
     def register(emit: Emit) -> None:
 
         @infer_global(function)
@@ -59,7 +59,7 @@ def _twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: 
     return register
 
 
-def _element(context: Any, builder: Any, kind: Any, value: Any, index: Any) -> tuple[Any, Any]:
+def element(context: Any, builder: Any, kind: Any, value: Any, index: Any) -> tuple[Any, Any]:
     """The address of an element along a contiguous array's first axis, and the element's size in bytes."""
     array = context.make_array(kind)(context, builder, value)
     size = index.type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
@@ -73,45 +73,45 @@ def _copy(context: Any, builder: Any, target: Any, source: Any, size: Any) -> An
     return context.get_dummy_value()
 
 
-@_twin(memory.copy_record)
+@twin(memory.copy_record)
 def _copy_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _copy(context, builder, args[0], args[1], cgutils.intp_t(signature.args[1].size))
 
 
-@_twin(memory.copy_public)
+@twin(memory.copy_public)
 def _copy_public(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _copy(context, builder, args[0], args[1], cgutils.intp_t(PUBLIC_SIZES[signature.args[1]]))
 
 
-@_twin(memory.copy_front)
+@twin(memory.copy_front)
 def _copy_front(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     whole = cgutils.intp_t(signature.args[1].size)
     size = builder.select(builder.icmp_unsigned("<", args[2], whole), args[2], whole)
     return _copy(context, builder, args[0], args[1], size)
 
 
-@_twin(memory.copy_run)
+@twin(memory.copy_run)
 def _copy_run(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    source, size = _element(context, builder, signature.args[2], args[2], args[3])
+    source, size = element(context, builder, signature.args[2], args[2], args[3])
     array = context.make_array(signature.args[0])(context, builder, args[0])
     target = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(args[1], size)])
     return _copy(context, builder, target, source, builder.mul(size, args[4]))
 
 
-@_twin(memory.fill)
+@twin(memory.fill)
 def _fill(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, size = _element(context, builder, signature.args[0], args[0], args[1])
+    start, size = element(context, builder, signature.args[0], args[0], args[1])
     cgutils.memset(builder, start, builder.mul(size, args[2]), builder.trunc(args[3], cgutils.int8_t))
     return context.get_dummy_value()
 
 
-@_twin(memory.wipe)
+@twin(memory.wipe)
 def _wipe(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()
 
 
-@_twin(memory.scratch, lambda record: record.instance)
+@twin(memory.scratch, lambda record: record.instance)
 def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.goto_entry_block():
         space = builder.alloca(context.get_data_type(signature.return_type))
@@ -119,30 +119,36 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return space
 
 
-@_twin(memory.lowest_bit, lambda bits: types.int64)
+@twin(memory.lowest_bit, lambda bits: types.int64)
 def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.cttz(args[0], ir.IntType(1)(1))
 
 
-@_twin(memory.count_bits, lambda bits: types.int64)
+@twin(memory.count_bits, lambda bits: types.int64)
 def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
 
-@_twin(memory.spread_bits)
+@twin(memory.spread_bits)
 def _spread_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, _ = _element(context, builder, signature.args[0], args[0], args[1])
+    start, _ = element(context, builder, signature.args[0], args[0], args[1])
     bits = builder.bitcast(builder.trunc(args[2], cgutils.int32_t), ir.VectorType(ir.IntType(1), 32))
     spread = builder.zext(bits, ir.VectorType(cgutils.int8_t, 32))
     builder.store(spread, builder.bitcast(start, spread.type.as_pointer()), align=1)
     return context.get_dummy_value()
 
 
-@_twin(memory.prefetch)
+@twin(memory.prefetch)
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, _ = _element(context, builder, signature.args[0], args[0], args[1])
+    start, _ = element(context, builder, signature.args[0], args[0], args[1])
     word = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [start.type, word, word, word])
     intrinsic = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(intrinsic, [builder.gep(start, [args[2]]), word(0), word(3), word(1)])  # read, keep, data
     return context.get_dummy_value()
+
+
+@twin(memory.claim, lambda *_: types.int64)
+def _claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    counter, _ = element(context, builder, signature.args[0], args[0], args[1])
+    return builder.atomic_rmw("add", builder.bitcast(counter, args[2].type.as_pointer()), args[2], "seq_cst")

@@ -107,6 +107,7 @@ class Record:
     fields: ClassVar[dict[str, Field]] = {}
     offsets: ClassVar[dict[str, int]]
     public_size: ClassVar[int]
+    grain: ClassVar[int] = 1  # its size is a multiple of this
 
     def __init_subclass__(cls) -> None:
         declared = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
@@ -120,7 +121,7 @@ class Record:
             "names": [field.name for field in layout],
             "formats": [(field.element, () if field.count is None else (field.count,)) for field in layout],
             "offsets": list(cls.offsets.values()),
-            "itemsize": _rounded_up(end, max(field.alignment for field in layout)),
+            "itemsize": _rounded_up(end, max(cls.grain, *(field.alignment for field in layout))),
         }
         cls.dtype = np.dtype(parts, align=True, metadata={"record": cls})  # type: ignore[call-overload]
         cls.public_size = max((cls.offsets[each.name] + each.size for each in layout if each.public), default=0)

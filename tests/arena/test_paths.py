@@ -1,12 +1,12 @@
 import pytest
 
-from kq_env.arena.board import blocked
-from kq_env.arena.grid import DOOR, HAZARD, OPEN, beside, square_at
+from kq_env.arena.actions import allow_moves, is_legal
+from kq_env.arena.board import blocked, put_edge
+from kq_env.arena.grid import DOOR, EAST, HAZARD, HAZARDOUS, OPEN, SOUTH, beside, square_at
 from kq_env.arena.paths import (
     FAR,
     MOVE_OFFSETS,
     Flood,
-    Reachable,
     add_source,
     drain,
     move_square,
@@ -17,14 +17,15 @@ from kq_env.arena.paths import (
     route_sides,
     spread,
 )
-from kq_env.arena.state import MOVES, Choices
+from kq_env.arena.state import MAX_ACTIONS, MOVES, Choices
 from support.mazes import distances, maze, places
 
 
 def planned(world, origin, limit):
-    choices, found = Choices(), Reachable()
-    plan_routes(world, choices, square_at(*origin), limit, found)
-    return choices, list(found.moves[: found.count])
+    choices = Choices()
+    plan_routes(world, choices, square_at(*origin), limit)
+    allow_moves(choices, 0, limit)
+    return choices, [move for move in range(MAX_ACTIONS) if is_legal(choices, move)]
 
 
 def route(choices, origin, move):
@@ -80,3 +81,12 @@ def test_a_flood_measures_from_the_nearest_source(through_doors, limit):
     for place in places(world):
         nearest = min(each.get(place, FAR) for each in maps)
         assert flood.steps[square_at(*place)] == (nearest if nearest <= limit else FAR)
+
+
+def test_a_wall_of_fire_is_a_hazard_and_one_s_own_square_is_not():
+    world, diagonal = maze(0, 2, 2, 0), MOVE_OFFSETS.index((1, 1))
+    world.squares[square_at(0, 0)].marks |= HAZARD
+    assert route_hazards(planned(world, (0, 0), 2)[0], diagonal) == 0
+    put_edge(world, square_at(0, 0), EAST, HAZARDOUS)
+    put_edge(world, square_at(0, 0), SOUTH, HAZARDOUS)
+    assert route_hazards(planned(world, (0, 0), 2)[0], diagonal) == 1

@@ -46,7 +46,7 @@ def test_a_game_is_the_same_alone_or_in_a_batch(name):
 
 @every_scenario
 def test_threads_change_nothing(name):
-    one, two, three = (kq_env.Batch(scenario(name), 7, seed=3, threads=threads) for threads in (1, 2, 3))
+    one, two, three = (kq_env.Batch(scenario(name), 67, seed=3, threads=threads) for threads in (1, 2, 3))
     assert_same([two.reset(), three.reset()], [one.reset()] * 2)
     for _ in range(40):
         results = [(batch.step(lively(batch)), batch.alive, batch.outcomes) for batch in (one, two, three)]

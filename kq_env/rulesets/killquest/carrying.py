@@ -21,7 +21,7 @@ from kq_env.rulesets.killquest.state import (
 SLOTS = 2  # of holsters, of slings and on the belt
 ROUNDS_PER_ITEM = 20
 _FIRST_ITEM, _ITEM_SIZE = Gladiator.offsets["kit"] + Kit.offsets["items"], Item.dtype.itemsize
-_USUAL_ITEMS = 8  # copies of one size are quicker than the shortest
+_USUAL_ITEMS = 4  # copies of one size are quicker than the shortest
 
 
 @rule

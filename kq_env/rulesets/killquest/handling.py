@@ -101,8 +101,8 @@ def drop_held(game: Battle, me: int) -> None:
 @rule
 def can_speed_load(fighter: Gladiator) -> bool:
     """ACT-8: a speed loader costs a square of walking, and rules out running."""
-    quiet = not fighter.ran and fighter.moved < fighter.walk
-    return fighter.can_reload and quiet and carrying.carries(fighter, items.LOADER)
+    quiet = (not fighter.ran) & (fighter.moved < fighter.walk)
+    return fighter.can_reload & quiet & carrying.carries(fighter, items.LOADER)
 
 
 @rule
@@ -139,10 +139,8 @@ def reload_launcher(game: Battle, me: int) -> None:
 
 @rule
 def is_jammed(fighter: Gladiator) -> bool:
-    kit = fighter.kit
-    return (fighter.main != NONE and kit.items[fighter.main].jammed) or (
-        fighter.off != NONE and kit.items[fighter.off].jammed
-    )
+    main, off = fighter.kit.items[max(0, fighter.main)], fighter.kit.items[max(0, fighter.off)]
+    return (fighter.main != NONE) & main.jammed | (fighter.off != NONE) & off.jammed
 
 
 @rule

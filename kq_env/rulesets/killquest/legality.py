@@ -3,7 +3,7 @@
 from kq_env.arena.actions import allow, allow_each, allow_if, allow_moves, foes_in_sight, offer_moves
 from kq_env.arena.board import is_opaque, marked
 from kq_env.arena.grid import ALL_SIDES, INSIDE, beside, distance
-from kq_env.arena.paths import Flood, Reachable, flood_from, move_square, plan_routes
+from kq_env.arena.paths import Flood, flood_from, move_square, plan_routes
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import FOES, MOVES, NOBODY, has_bit
 from kq_env.native import fill, rule, scratch
@@ -62,9 +62,10 @@ def _offer_movement(view: Zone, me: int) -> None:
 @rule
 def _offer_moves_on_foot(view: Zone, me: int) -> None:
     """MOVE-1: a walk of any length up to the rate. MOVE-2: a run of exactly the rate, or straight ahead."""
-    fighter, choices, found = view.fighters[me], view.choices[me], scratch(Reachable)
-    plan_routes(view, choices, fighter.square, fighter.run, found)
-    allow_moves(choices, found, (2 << fighter.walk) - 1 | 1 << fighter.run)
+    fighter, choices = view.fighters[me], view.choices[me]
+    plan_routes(view, choices, fighter.square, fighter.run)
+    allow_moves(choices, 0, fighter.walk)
+    allow_moves(choices, fighter.run, fighter.run)
     allow_each(choices, actions.RUN_STRAIGHT, open_sides(view, fighter.square))
     for slot in range(foes_in_sight(view, me)):
         allow_if(choices, actions.CHARGE + slot, view.fighters[choices.foes[slot]].square != fighter.square)
@@ -98,14 +99,10 @@ def _offer_moves_off_the_floor(view: Zone, me: int) -> None:
 @rule
 def rounds_at_hand(fighter: Gladiator) -> int:
     """ACT-10: the rounds that an attack could fire. One with an empty gun joins a speed-loader reload to it."""
-    if not items.is_gun(fighter.weapon):
-        return 0
-    gun = fighter.kit.items[fighter.main]
-    if gun.jammed or fighter.strength < ITEMS[gun.kind].strength:
-        return 0
-    if gun.amount == 0 and handling.can_speed_load(fighter):
-        return min(fighter.spare, ITEMS[gun.kind].holds)
-    return gun.amount
+    gun, kind = fighter.kit.items[max(0, fighter.main)], ITEMS[fighter.weapon]
+    works = items.is_gun(fighter.weapon) & (not gun.jammed) & (fighter.strength >= kind.strength)
+    reloaded = min(fighter.spare, kind.holds) * handling.can_speed_load(fighter)
+    return works * (reloaded if gun.amount == 0 else gun.amount)
 
 
 @rule

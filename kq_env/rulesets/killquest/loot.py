@@ -4,7 +4,7 @@ from kq_env.arena.events import tell
 from kq_env.arena.grid import LOOT, PRIZE
 from kq_env.arena.knowledge import announce
 from kq_env.arena.state import ALIVE, NOBODY, seats
-from kq_env.native import copy_record, rule, scratch, wipe
+from kq_env.native import copy_record, lowest_bit, rule, scratch, wipe
 from kq_env.rulesets.killquest import events, items
 from kq_env.rulesets.killquest.carrying import remove_item
 from kq_env.rulesets.killquest.state import MAX_LOOT, Battle, Item
@@ -67,10 +67,14 @@ def _show(game: Battle, square: int, contents: int) -> None:
 def look_underfoot(game: Battle) -> None:
     """Tell each fighter what lies in its own square. From farther off, loot is only a heap."""
     world = game.world
+    on_heaps = 0
     for seat in range(seats(world)):
         fighter = world.fighters[seat]
-        kinds = 0
-        if (fighter.status == ALIVE) * world.squares[fighter.square].contents & (LOOT | PRIZE):
-            for index in range(game.loot_count):
-                kinds |= (game.loot[index].square == fighter.square) << game.loot[index].item.kind
+        fighter.underfoot = 0
+        on_heaps |= ((fighter.status == ALIVE) & (world.squares[fighter.square].contents & (LOOT | PRIZE) != 0)) << seat
+    while on_heaps:
+        fighter, kinds = world.fighters[lowest_bit(on_heaps)], 0
+        on_heaps &= on_heaps - 1
+        for index in range(game.loot_count):
+            kinds |= (game.loot[index].square == fighter.square) << game.loot[index].item.kind
         fighter.underfoot = kinds

@@ -103,7 +103,7 @@ class Observation(layout.Observation):
 
 @rule
 def _loaded(fighter: Gladiator) -> int:
-    return 0 if fighter.main == NONE else min(30, fighter.kit.items[fighter.main].amount)
+    return min(30, fighter.kit.items[max(0, fighter.main)].amount) * (fighter.main != NONE)
 
 
 @rule
@@ -131,7 +131,7 @@ def describe_self(view: Zone, me: int, out: Own) -> None:
     out.loaded, out.holds, out.spare = _loaded(fighter), gun.holds, min(fighter.spare, MAX_SPARE)
     out.loader, out.jammed = carries(fighter, items.LOADER), is_jammed(fighter)
     out.unready, out.paired = fighter.unready, fighter.paired
-    out.reserve = 0 if fighter.reserve == NONE else fighter.kit.items[fighter.reserve].kind
+    out.reserve = fighter.kit.items[max(0, fighter.reserve)].kind * (fighter.reserve != NONE)
     out.explosive = fighter.handy >> items.EXPLOSIVE & 1
     out.other_grenades = count_bits(fighter.handy >> items.SMOKE & 7)
     out.first_aid_kit = carries(fighter, items.FIRST_AID_KIT)

@@ -23,7 +23,7 @@ def perceives(game: Battle, me: int, other: int, line: bool) -> bool:
     watcher, target = world.fighters[me], world.fighters[other]
     if watcher.height | target.height:
         line = _line_at_heights(world, watcher, target, line)
-    if game.gloomy & line and is_unlit(world, target.square):
+    if game.gloomy and line and is_unlit(world, target.square):
         return watcher.square == target.square or has_bit(watcher.noticed, other)
     return line
 

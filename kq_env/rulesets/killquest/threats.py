@@ -13,7 +13,8 @@ from kq_env.rulesets.killquest.state import Gladiator
 @rule
 def loaded_ammo(fighter: Gladiator) -> int:
     """Of one's own gun. An enemy's load is not known, and is taken to be plain and full."""
-    return fighter.kit.items[fighter.main].ammo if items.is_gun(fighter.weapon) else items.PLAIN
+    ammo = fighter.kit.items[max(0, fighter.main)].ammo
+    return ammo if items.is_gun(fighter.weapon) else items.PLAIN
 
 
 @rule
