@@ -26,7 +26,7 @@ class Viewer:
         if self.mode is None:
             return None
         self._engine.require_reset()
-        scene = scene_of(self._engine.scenario, self._engine.game(index), self._team)
+        scene = scene_of(self._engine.scenario, self._engine.game(index), self._team, self._engine.compiled)
         if self.mode == "human":
             print(text(scene, coloured=sys.stdout.isatty()), end="\n\n")
             return None

@@ -1,12 +1,17 @@
 """What there is to show of a game: the whole truth, or only what one team knows."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kq_env.arena import hooks
 from kq_env.arena.grid import Square, square_at, x_of, y_of
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ABSENT, ALIVE, DRAW, ONGOING, STATUS_NAMES, UNDECIDED, UNSEEN, Game, World, has_bit
 from kq_env.render.narration import events_of, narrate
+from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario
 
 Place = tuple[int, int]
@@ -39,15 +44,15 @@ class Scene(NamedTuple):
     story: list[str]
 
 
-def scene_of(scenario: Scenario, game: Game, team: int | None = None) -> Scene:
+def scene_of(scenario: Scenario, game: Game, team: int | None, compiled: bool) -> Scene:
     world, names = game.world if team is None else game.views[team], scenario.names(game)
     places = [(x, y) for y in range(world.height) for x in range(world.width)]
     figures = {
-        seat: _figure(scenario, world, seat, name)
+        seat: figure_of(scenario.ruleset, world, seat, name)
         for seat, name in enumerate(names)
         if world.fighters[seat].status != ABSENT
     }
-    eyes = [square_at(*each.place) for each in figures.values() if each.team == team and each.status == "alive"]
+    fog = [] if team is None else np.argwhere(sight_of(scenario.ruleset, world, compiled).T == 0).tolist()
     events = events_of(scenario.ruleset, game, team)
     pairs = dict.fromkeys((event["actor"], event["target"]) for event in events)
     return Scene(
@@ -57,18 +62,30 @@ def scene_of(scenario: Scenario, game: Game, team: int | None = None) -> Scene:
         seats=len(names),
         squares={place: world.squares[square_at(*place)] for place in places},
         floors=list(scenario.ruleset.floors),
-        fogged={
-            place
-            for place in places
-            if team is not None and not any(clear_line(world, eye, square_at(*place)) for eye in eyes)
-        },
+        fogged={(x, y) for x, y in fog},
         figures=list(figures.values()),
         strikes=[(figures[actor], figures[target]) for actor, target in pairs if None not in (actor, target)],
         story=narrate(scenario.ruleset, events, names),
     )
 
 
-def _figure(scenario: Scenario, world: World, seat: int, name: str) -> Figure:
+def sight_of(ruleset: AnyRuleset, view: World, compiled: bool) -> NDArray[np.uint8]:
+    """[y, x]: 1 where one of a team has a clear line."""
+    sight = np.zeros((view.height, view.width), np.uint8)
+    ruleset.kernel(write_sight, compiled).run(view.as_array(), sight)
+    return sight
+
+
+def write_sight(views: Sequence[World], out: Any) -> None:
+    view = views[0]
+    for seat in range(view.first[view.team], view.first[view.team + 1]):
+        fighter = view.fighters[seat]
+        for y in range(view.height if fighter.status == ALIVE else 0):
+            for x in range(view.width):
+                out[y, x] |= clear_line(view, fighter.square, square_at(x, y))
+
+
+def figure_of(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Figure:
     fighter = world.fighters[seat]
     lost = world.team >= 0 and world.team != fighter.team and not has_bit(world.visible, seat)
     alive = fighter.status == ALIVE
@@ -79,7 +96,7 @@ def _figure(scenario: Scenario, world: World, seat: int, name: str) -> Figure:
         status="remembered" if alive and lost else STATUS_NAMES[fighter.status],
         place=(x_of(fighter.square), y_of(fighter.square)),
         vigour=hooks.vigour(world, seat) if alive else 0.0,
-        caption=scenario.ruleset.caption(fighter) if alive else "",
+        caption=ruleset.caption(fighter) if alive else "",
     )
 
 

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, NotRequired
 
-import numpy as np
 from pydantic import Field, StrictInt, with_config
 from typing_extensions import TypedDict
 
-from kq_env.arena import hooks
-from kq_env.arena.grid import MAX_SIDE, NOWHERE, square_at, x_of, y_of
-from kq_env.arena.sight import clear_line
-from kq_env.arena.state import ALIVE, MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World, has_bit
+from kq_env.arena.grid import MAX_SIDE, NOWHERE, x_of, y_of
+from kq_env.arena.state import MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World
 from kq_env.render.narration import events_of, narrate
+from kq_env.render.scene import figure_of, sight_of
 from kq_env.replay.chart import Chart, chart_of
 from kq_env.replay.shapes import CLOSED, At, Outcome, Round, Seat, Status, Team
 from kq_env.rulesets.base import AnyRuleset
@@ -89,36 +87,21 @@ def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | 
         "events": [_happening(ruleset, event, names) for event in events_of(ruleset, game, team)],
     }
     if team is not None:
-        digits = np.empty((world.height, world.width), np.uint8)
-        ruleset.kernel(write_sight, compiled).run(world.as_array(), digits)
-        scene["sight"] = [row.tobytes().decode() for row in digits + ord("0")]
+        scene["sight"] = [row.tobytes().decode() for row in sight_of(ruleset, world, compiled) + ord("0")]
     return scene
 
 
-def write_sight(views: Sequence[World], out: Any) -> None:
-    view = views[0]
-    for y in range(view.height):
-        for x in range(view.width):
-            out[y, x] = 0
-            for seat in range(view.first[view.team], view.first[view.team + 1]):
-                fighter = view.fighters[seat]
-                if fighter.status == ALIVE and clear_line(view, fighter.square, square_at(x, y)):
-                    out[y, x] = 1
-                    break
-
-
 def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
-    fighter = world.fighters[seat]
+    fighter, figure = world.fighters[seat], figure_of(ruleset, world, seat, name)
     card: Any = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
     if name and fighter.status != UNSEEN:
         card["name"] = name
     if fighter.square != NOWHERE:
         card["at"] = at(fighter.square)
-    if fighter.status == ALIVE:
-        card["vigour"] = round(min(1.0, max(0.0, float(hooks.vigour(world, seat)))), 3)
-        card["caption"] = ruleset.caption(fighter)
-        if world.team >= 0 and fighter.team != world.team and not has_bit(world.visible, seat):
-            card["last_seen"] = world.last_seen[seat]
+    if figure.standing:
+        card["vigour"], card["caption"] = round(min(1.0, max(0.0, float(figure.vigour))), 3), figure.caption
+    if figure.status == "remembered":
+        card["last_seen"] = world.last_seen[seat]
     return card  # type: ignore[no-any-return]
 
 
