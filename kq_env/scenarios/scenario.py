@@ -17,7 +17,8 @@ from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Roster, ScenarioFile
 from kq_env.scenarios.drawing import draw
 from kq_env.scenarios.files import SHIPPED, Source, checked, locate, read_text, read_toml, refuse
-from kq_env.scenarios.rosters import RANDOM_ROSTERS, load_roster, pool_of, random_pool, random_roster, ruleset_of
+from kq_env.scenarios.pools import RANDOM_ROSTERS, pool_of, random_pool
+from kq_env.scenarios.rosters import load_roster, random_roster, ruleset_of
 
 
 class Scenario:
