@@ -1,6 +1,6 @@
 """Seeded dice that live in the state, so that copying a game copies its future."""
 
-from kq_env.native import Record, rule, span
+from kq_env.native import Ints, Record, copy_record, rule, scratch, span, wipe
 
 WORD = 0xFFFFFFFF
 MAX_SEED = 2**63 - 1
@@ -66,3 +66,42 @@ def roll(dice: Dice, count: int, sides: int) -> int:
     for _ in range(count):
         total += die(dice, sides)
     return total
+
+
+class Block(Record):
+    """ChaCha20's state, as in RFC 8439: four constants, eight words of key, a counter and three words of nonce."""
+
+    words: Ints = span(0, WORD, 16)
+
+
+@rule
+def _mix(words: Ints, total: int, added: int, turned: int, turn: int) -> None:
+    words[total] = ((words[total] & WORD) + (words[added] & WORD)) & WORD
+    word = (words[turned] ^ words[total]) & WORD
+    words[turned] = (word << turn | word >> (32 - turn)) & WORD
+
+
+@rule
+def _quarter_round(words: Ints, a: int, b: int, c: int, d: int) -> None:
+    _mix(words, a, b, d, 16)
+    _mix(words, c, d, b, 12)
+    _mix(words, a, b, d, 8)
+    _mix(words, c, d, b, 7)
+
+
+@rule
+def chacha20(block: Block, seed: int, counter: int) -> None:
+    """Fill `block` with ChaCha20's output. The key is `seed`, little-endian and padded with zeros; the nonce is 0."""
+    start = scratch(Block)
+    wipe(start)
+    given, words = start.words, block.words
+    given[0], given[1], given[2], given[3] = 0x61707865, 0x3320646E, 0x79622D32, 0x6B206574
+    given[4], given[5], given[12] = seed & WORD, seed >> 32 & WORD, counter
+    copy_record(block, start)
+    for _ in range(10):
+        for column in range(4):
+            _quarter_round(words, column, 4 + column, 8 + column, 12 + column)
+        for column in range(4):
+            _quarter_round(words, column, 4 + (column + 1 & 3), 8 + (column + 2 & 3), 12 + (column + 3 & 3))
+    for index in range(16):
+        words[index] = ((words[index] & WORD) + (given[index] & WORD)) & WORD

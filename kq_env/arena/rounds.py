@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, WORDS, allow, is_legal, rank_fighters
-from kq_env.arena.dice import below, next_seed, seed_dice
+from kq_env.arena.dice import WORD, Block, below, chacha20, next_seed, seed_dice
 from kq_env.arena.fire import burn, spread_fire
 from kq_env.arena.grid import NOWHERE
 from kq_env.arena.knowledge import brief, look, place, survey
@@ -28,7 +28,7 @@ from kq_env.arena.state import (
     team_bits,
     with_status,
 )
-from kq_env.native import Ints, copy_record, copy_run, count_bits, fill, lowest_bit, rule, wipe
+from kq_env.native import Ints, copy_record, copy_run, count_bits, fill, lowest_bit, rule, scratch, wipe
 
 
 @rule
@@ -47,6 +47,7 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
         _seat_roster(game, setup, pool, team)
     for team in range(world.teams):
         _open_view(game, setup, team)
+    _deal_luck(game)
     hooks.begin(game, setup)
     for seat in range(seats(world)):
         if world.fighters[seat].status == ALIVE:
@@ -79,12 +80,21 @@ def _open_view(game: Game, setup: Setup, team: int) -> None:
     """A team starts out knowing the floor plan, and how many it faces."""
     view = game.views[team]
     _set_clock(view, setup, team)
-    view.luck = below(game.dice, 1 << 31)
     copy_plan(view, game.world)
     for seat in range(seats(view)):
         real, known = game.world.fighters[seat], view.fighters[seat]
         wipe(known)
         known.team, known.status = real.team, ABSENT if real.status == ABSENT else UNSEEN
+
+
+@rule
+def _deal_luck(game: Game) -> None:
+    """Bots are shown their `luck`, so it is a one-way function of the seed, and never a roll of the game's dice."""
+    block = scratch(Block)
+    chacha20(block, game.seed, 0)
+    for team in range(game.world.teams):
+        game.views[team].luck = (block.words[team] & WORD) >> 1
+        below(game.dice, 1 << 31)  # unused, but every stored replay counts on this draw
 
 
 @rule
