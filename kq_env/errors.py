@@ -4,9 +4,19 @@ import difflib
 import re
 from collections.abc import Collection
 
+MAX_DIGITS = 19  # of any number in a file or an option; a seed may need them all
+MAX_FAULTS = 100  # that one error lists
+_LONGEST_QUOTE = 60
+
 
 class KillQuestError(ValueError):
     """A file, option or action is wrong. The message names the cause and is fit to show to a user."""
+
+
+class UnknownNameError(KillQuestError):
+    """`guess` is the known name that was probably meant."""
+
+    guess: str | None = None
 
 
 def plain(name: str) -> str:
@@ -14,12 +24,32 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def as_text(value: object) -> str:
+    """`str`, even of a number with more digits than Python will write out."""
+    try:
+        return str(value)
+    except ValueError:
+        return "a huge number"
+
+
+def quoted(value: object) -> str:
+    """What a user gave, short enough for a message."""
+    text = as_text(value)
+    text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+    return repr(text) if isinstance(value, str) else text
+
+
+def nearest(name: str, known: Collection[str]) -> str | None:
+    """The entry of `known` that `name` looks like a slip for, if any."""
+    by_plain = {plain(each): each for each in known}
+    return next((by_plain[close] for close in difflib.get_close_matches(plain(name), by_plain, n=1)), None)
+
+
 def unknown(what: str, name: str, known: Collection[str]) -> str:
     """Say that `name` is no known `what`, and suggest the nearest that is."""
-    by_plain = {plain(each): each for each in known}
-    close = difflib.get_close_matches(plain(name), by_plain, n=1)
-    hint = f"did you mean {by_plain[close[0]]!r}?" if close else f"choose from {', '.join(known)}"
-    return f"unknown {what} {name!r}; {hint}"
+    guess = nearest(name, known)
+    hint = f"did you mean {guess!r}?" if guess else f"choose from {', '.join(known)}"
+    return f"unknown {what} {quoted(name)}; {hint}"
 
 
 def spelt(what: str, name: str, known: Collection[str]) -> str:
@@ -30,4 +60,6 @@ def spelt(what: str, name: str, known: Collection[str]) -> str:
     for each in known:
         if plain(each) == wanted:
             return each
-    raise KillQuestError(unknown(what, name, known))
+    error = UnknownNameError(unknown(what, name, known))
+    error.guess = nearest(name, known)
+    raise error

@@ -70,19 +70,31 @@ def bribe_of(campaign: Campaign, seat: int) -> int:
     return min(campaign.keys.teams[seat].bribe, affordable) * 100
 
 
-def refit(campaign: Campaign, seat: int, fighters: Sequence[FighterEntry], where: object = "team") -> Campaign:
-    """WIN-9: field these fighters in the next battle, and pay for whatever the team did not already have."""
-    team = campaign.teams[seat]
+def _with_veterans(team: Team, fighters: Sequence[FighterEntry]) -> list[FighterEntry]:
+    """A fighter with a survivor's name, however it is spelt, is that veteran."""
     veterans = [entry for entry in team.fighters if entry.veteran]
     known = {plain(entry.name) or entry.name: {"name": entry.name, "veteran": True} for entry in veterans}
-    wanted = [entry.model_copy(update=known.get(plain(entry.name) or entry.name)) for entry in fighters]
-    cents, store = bill(team.fighters, team.store, wanted)
+    return [entry.model_copy(update=known.get(plain(entry.name) or entry.name)) for entry in fighters]
+
+
+def refit_faults(team: Team, fighters: Sequence[FighterEntry]) -> list[str]:
+    """Every reason why a team cannot field these fighters next."""
+    veterans, wanted = [entry for entry in team.fighters if entry.veteran], _with_veterans(team, fighters)
+    cents, _ = bill(team.fighters, team.store, wanted)
     faults = succession_faults(veterans, wanted) + roster_faults(Roster.model_construct(fighters=wanted), None)
     if not 1 <= len(wanted) <= team.size:
         faults.append(f"fighters: {len(wanted)}, where the team may have from 1 to {team.size}")
     if cents > team.purse:
         faults.append(f"over budget: the changes cost {dollars(cents)}, and the purse holds {dollars(team.purse)}")
-    refuse(where, faults)
+    return faults
+
+
+def refit(campaign: Campaign, seat: int, fighters: Sequence[FighterEntry], where: object = "team") -> Campaign:
+    """WIN-9: field these fighters in the next battle, and pay for whatever the team did not already have."""
+    team = campaign.teams[seat]
+    refuse(where, refit_faults(team, fighters))
+    wanted = _with_veterans(team, fighters)
+    cents, store = bill(team.fighters, team.store, wanted)
     paid = team.but(fighters=wanted, store=store, purse=team.purse - cents, spent=team.spent + cents, ready=True)
     return campaign.with_team(seat, paid)
 

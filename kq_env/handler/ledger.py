@@ -1,7 +1,7 @@
 """The campaign file. Money in it is in cents."""
 
 import contextlib
-import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -11,16 +11,18 @@ from pydantic import Field, model_validator
 
 from kq_env.arena.dice import MAX_SEED
 from kq_env.arena.state import MAX_FIGHTERS
-from kq_env.errors import KillQuestError
+from kq_env.errors import KillQuestError, quoted
 from kq_env.replay.files import write_new
 from kq_env.rulesets.killquest.files import FighterEntry, Roster, ScenarioFile
 from kq_env.rulesets.killquest.muster import fighter_faults
 from kq_env.rulesets.killquest.prices import fighter_price
 from kq_env.rulesets.schema import Typed, Whole, one_of
 from kq_env.scenarios import Scenario
-from kq_env.scenarios.files import checked
+from kq_env.scenarios.files import checked, file_errors, read_json
+from kq_env.scenarios.rosters import namesakes
 
 FORMAT, VERSION = "killquest-campaign", 1
+MAX_BYTES = 100_000_000
 SHOPPING = ("quick", "search")
 
 Cents = Annotated[Whole, Field(ge=0)]
@@ -44,8 +46,9 @@ class Team(Page):
     @model_validator(mode="after")
     def _check_fighters(self) -> Self:
         faults = [f"{entry.name}: {fault}" for entry in self.fighters for fault in fighter_faults(entry)]
-        if not self.ready <= len({entry.name for entry in self.fighters}) == len(self.fighters) <= self.size:
-            faults.append(f"there must be from {int(self.ready)} to {self.size} fighters, each with its own name")
+        if not self.ready <= len(self.fighters) <= self.size:
+            faults.append(f"there must be from {int(self.ready)} to {self.size} fighters")
+        faults += namesakes(self.fighters)
         if faults:
             raise ValueError("\n".join(faults))
         return self
@@ -126,34 +129,33 @@ class Campaign(Page):
         )
 
 
+def _real(path: Path) -> Path:
+    """The file that a link leads to."""
+    with file_errors(path):
+        return Path(os.path.realpath(path))
+
+
 def load_campaign(path: Path) -> Campaign:
-    """It has no size limit: however long a campaign has run, it can be opened."""
-    try:
-        table = json.loads(path.read_bytes()) if path.is_file() else None
-    except OSError as error:
-        raise KillQuestError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise KillQuestError(f"{path}: not valid JSON, and left as it is: {error}") from None
+    table = read_json(path, MAX_BYTES)
     if not isinstance(table, dict) or table.get("format") != FORMAT:
-        raise KillQuestError(f"{path}: not a KillQuest campaign" if path.exists() else f"{path}: no such file")
-    if table.get("version") != VERSION:
-        raise KillQuestError(f"{path}: version: this release reads format {VERSION}, not {table.get('version')!r}")
+        raise KillQuestError(f"{path}: not a KillQuest campaign")
+    if (version := table.get("version")) != VERSION:
+        raise KillQuestError(f"{path}: version: this release reads format {VERSION}, not {quoted(version)}")
     return checked(Campaign, table, path)
 
 
 def save_campaign(campaign: Campaign, path: Path, overwrite: bool = False) -> None:
     """A crash leaves the old file or the new one, whole."""
-    write_new(path.resolve(), f"{campaign.model_dump_json(indent=1, exclude_defaults=True)}\n".encode(), overwrite)
+    write_new(_real(path), f"{campaign.model_dump_json(indent=1, exclude_defaults=True)}\n".encode(), overwrite)
 
 
 @contextlib.contextmanager
 def claimed(path: Path) -> Iterator[None]:
     """Keep other processes from changing a campaign. The system drops the lock if this one is killed."""
     with contextlib.ExitStack() as held:
-        try:
-            held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False))
-        except Timeout:
-            raise KillQuestError(f"{path}: in use by another `kq campaign`") from None
-        except OSError as error:
-            raise KillQuestError(f"{path}: {error.strerror}") from None
+        with file_errors(path):
+            try:
+                held.enter_context(FileLock(f"{_real(path)}.lock", blocking=False))
+            except Timeout:
+                raise KillQuestError(f"{path}: in use by another `kq campaign`") from None
         yield

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kq_env.arena.state import TEAM_NAMES
 from kq_env.errors import KillQuestError
-from kq_env.handler.campaign import line_up, new_campaign, refit
+from kq_env.handler.campaign import line_up, new_campaign, refit, refit_faults
 from kq_env.handler.ledger import Campaign, load_campaign
 from kq_env.handler.rosters import save_roster
 from kq_env.rulesets.killquest.files import Roster
@@ -46,7 +46,9 @@ def give_orders(
         table = read_toml(path)
         if (ruleset := ruleset_of(table, path)).roster_file is not Roster:
             raise KillQuestError(f"{path}: ruleset: this team is for {ruleset.name}, not killquest")
-        campaign = refit(campaign, seat, checked(Roster, table, path).fighters, path)
+        team = campaign.teams[seat]
+        wanted = checked(Roster, table, path, lambda typed: refit_faults(team, typed.fighters))
+        campaign = refit(campaign, seat, wanted.fighters, path)
     keys = {"bribe": bribe, "prefers": prefers}
     return campaign.with_terms(seat, **{key: value for key, value in keys.items() if value is not None})
 

@@ -12,9 +12,10 @@ from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS
 from kq_env.errors import KillQuestError
 from kq_env.replay.scene import Scene
 from kq_env.replay.shapes import CLOSED, FieldError, Outcome, Team, conform, parse
-from kq_env.scenarios.files import Source, write_atomically
+from kq_env.scenarios.files import Source, file_errors, read_bytes, write_atomically
 
 FORMAT, VERSION, TRUTH = "killquest-replay", 1, "truth"
+MAX_BYTES = 2_000_000_000
 
 
 @with_config(CLOSED)
@@ -65,12 +66,10 @@ def _shape() -> TypeAdapter[Replay]:
 
 
 def write_new(path: Path, data: bytes, overwrite: bool) -> None:
-    if path.exists() and not overwrite:
-        raise KillQuestError(f"{path}: already exists, and is left as it is")
-    try:
+    with file_errors(path):
+        if path.exists() and not (overwrite and path.is_file()):
+            raise KillQuestError(f"{path}: already exists, and is left as it is")
         write_atomically(path, data)
-    except OSError as error:
-        raise KillQuestError(f"{path}: {error.strerror}") from None
 
 
 def save_replay(replay: Replay, path: Source, overwrite: bool = False) -> None:
@@ -78,13 +77,9 @@ def save_replay(replay: Replay, path: Source, overwrite: bool = False) -> None:
 
 
 def load_replay(path: Source) -> Replay:
-    """Read a replay and check its shape. It has no size limit: whatever was recorded can be opened."""
+    """Read a replay and check its shape."""
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            raise KillQuestError(f"{path}: not a file")
-        return replay_from(parse(Path(path).read_bytes()))
-    except OSError as error:
-        raise KillQuestError(f"{path}: {error.strerror}") from None
+        return replay_from(parse(read_bytes(Path(path), MAX_BYTES)))
     except FieldError as error:
         raise KillQuestError(f"{path}: {error}") from None
 

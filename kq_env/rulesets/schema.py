@@ -1,5 +1,6 @@
 """The parts of roster and scenario files that every ruleset shares. A ruleset subclasses them to add its own keys."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Self
@@ -8,9 +9,18 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from kq_env.arena.grid import MAX_SIDE
 from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS, MAX_TEAMS
-from kq_env.errors import plain, spelt, unknown
+from kq_env.errors import MAX_DIGITS, MAX_FAULTS, as_text, nearest, plain, spelt, unknown
 
 FORMAT_VERSION = 1
+_TOO_LARGE = 10**MAX_DIGITS
+
+
+class UnknownKeysError(ValueError):
+    """`guesses` has each unknown key of a table, and the known one that was probably meant, if any."""
+
+    def __init__(self, keys: Sequence[Any], known: Collection[str]) -> None:
+        super().__init__("\n".join(unknown("key", as_text(key), known) for key in keys))
+        self.guesses = {key: nearest(as_text(key), known) for key in keys}
 
 
 def _printable(text: str) -> str:
@@ -20,19 +30,22 @@ def _printable(text: str) -> str:
     return text
 
 
-def _not_a_truth_value(value: Any) -> Any:
+def _fit_for_a_number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {str(value).lower()}")
+    quoted_digits = len(re.sub(r"\D", "", value).lstrip("0")) if isinstance(value, str) else 0
+    if quoted_digits > MAX_DIGITS or (isinstance(value, int) and abs(value) >= _TOO_LARGE):
+        raise ValueError(f"too long a number; the limit is {MAX_DIGITS} digits")
     return value
 
 
 Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_printable)]
-Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Whole = Annotated[int, BeforeValidator(_fit_for_a_number)]
 
 
 def one_of(what: str, names: Collection[str]) -> BeforeValidator:
     """For `Annotated[str, ...]`: accept one of `names` in any letter case or spacing, and suggest one for a slip."""
-    return BeforeValidator(lambda value: spelt(what, str(value), names))
+    return BeforeValidator(lambda value: spelt(what, as_text(value), names))
 
 
 class Typed(BaseModel):
@@ -46,12 +59,12 @@ class Typed(BaseModel):
         if not isinstance(table, dict):
             return table
         known = {plain(key): key for key in cls.model_fields}
-        faults = [unknown("key", key, cls.model_fields) for key in table if plain(key) not in known]
-        matched = {known[plain(key)]: value for key, value in table.items() if plain(key) in known}
-        if not faults and len(matched) < len(table):
-            faults.append("a key is given twice, spelt differently")
-        if faults:
-            raise ValueError("\n".join(faults))
+        matched = {known.get(plain(as_text(key))): value for key, value in table.items()}
+        if None in matched:
+            strays = [key for key in table if plain(as_text(key)) not in known]
+            raise UnknownKeysError(strays[:MAX_FAULTS], cls.model_fields)
+        if len(matched) < len(table):
+            raise ValueError("a key is given twice, spelt differently")
         return matched
 
 

@@ -1,15 +1,18 @@
-"""Find and read the files that people type, and say plainly what is wrong with them."""
+"""Find, read and write files, within limits, and say plainly why one cannot be."""
 
+import contextlib
+import json
 import os
+import re
 import tempfile
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-
-from kq_env.errors import KillQuestError, plain, spelt
+from kq_env.errors import MAX_DIGITS, KillQuestError, as_text, plain, quoted, spelt
+from kq_env.scenarios.faults import checked as checked
+from kq_env.scenarios.faults import refuse as refuse
 
 MAX_BYTES = 1_000_000
 SHIPPED = {
@@ -18,7 +21,8 @@ SHIPPED = {
     "map": (Path(__file__).parent / "maps", ".txt"),
 }
 
-M = TypeVar("M", bound=BaseModel)
+_CURLY_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")
+
 Source = str | os.PathLike[str]
 
 
@@ -31,24 +35,61 @@ def shipped(kind: str) -> list[str]:
 def locate(kind: str, source: Source, beside: Path = Path()) -> Path:
     """A bare name is a shipped file; anything with a dot or a slash is a path, relative to `beside`."""
     if not isinstance(source, str | os.PathLike):
-        raise KillQuestError(f"a {kind} is a name or a path, not {source!r}")
+        raise KillQuestError(f"a {kind} is a name or a path, not {quoted(source)}")
     if isinstance(source, str) and not any(mark in source for mark in "./\\"):
         folder, suffix = SHIPPED[kind]
         return folder / f"{spelt(kind, source, shipped(kind))}{suffix}"
     return beside / (source.replace("\\", "/") if isinstance(source, str) else source)
 
 
-def read_text(path: Path) -> str:
+@contextlib.contextmanager
+def file_errors(path: Source) -> Iterator[None]:
+    """Turn the system's refusal of a path, such as a full disk, into a KillQuestError that names it."""
+    if "\0" in str(path):
+        raise KillQuestError(f"{str(path)!r}: a path cannot hold a NUL character")
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
+        yield
     except OSError as error:
-        raise KillQuestError(f"{path}: {error.strerror}") from None
+        raise KillQuestError(f"{path}: {error.strerror or error}") from None
+
+
+def _too_large(path: Path, limit: int) -> KillQuestError:
+    return KillQuestError(f"{path}: larger than the limit of {limit / 1e6:,g} MB")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A regular file of at most `limit` bytes. A larger one is refused unread."""
+    with file_errors(path):
+        if path.stat().st_size > limit:
+            raise _too_large(path, limit)
+        if not path.is_file():
+            raise KillQuestError(f"{path}: not a file")
+        return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    """A file or pipe that a person typed."""
+    try:
+        with file_errors(path), path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
     except UnicodeError:
         raise KillQuestError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     if len(text.encode()) > MAX_BYTES:
-        raise KillQuestError(f"{path}: larger than the limit of 1 MB")
+        raise _too_large(path, MAX_BYTES)
     return text
+
+
+def read_json(path: Path, limit: int) -> Any:
+    data = read_bytes(path, limit)
+    try:
+        return json.loads(data)
+    except (json.JSONDecodeError, UnicodeError) as error:
+        cause = str(error)
+    except RecursionError:
+        cause = "its brackets are nested too deeply"
+    except ValueError:
+        cause = f"too long a number; the limit is {MAX_DIGITS} digits"
+    raise KillQuestError(f"{path}: not valid JSON: {cause}")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -57,8 +98,36 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise KillQuestError(f"{path}: the file is empty")
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise KillQuestError(f"{path}: not valid TOML: {error}") from None
+    except tomllib.TOMLDecodeError as error:
+        cause = _toml_cause(text, str(error))
+    except RecursionError:
+        cause = "its brackets are nested too deeply"
+    except ValueError:
+        line = text.count("\n", 0, max(re.finditer(r"[\d_]+", text), key=lambda run: len(run[0])).start()) + 1
+        cause = f"line {line}: too long a number; the limit is {MAX_DIGITS} digits"
+    raise KillQuestError(f"{path}: not valid TOML: {cause}")
+
+
+def _toml_cause(text: str, complaint: str) -> str:
+    """The parser says where it stopped. The usual slips can be told from what stands there."""
+    lines = text.rstrip().split("\n")
+    place = re.search(r"at line (\d+), column (\d+)", complaint)
+    number, column = (min(int(place[1]), len(lines)), int(place[2])) if place else (len(lines), len(lines[-1]) + 1)
+    line = lines[number - 1]
+    rest, heading = line[column - 1 :], re.match(r"\s*\[+([^][]{1,60})\]", line)
+    if _CURLY_QUOTE.match(rest) or (not rest and _CURLY_QUOTE.search(line)):
+        cause = 'curly quotes, as a word processor types them; use straight ones (")'
+    elif heading and complaint.startswith("Cannot"):
+        cause = f"{heading[1]} is given twice; if it is a list, head each entry [[{heading[1]}]]"
+    elif complaint.startswith("Cannot overwrite"):
+        cause = "this key already has a value"
+    elif complaint.startswith("Invalid value") and re.match(r"[\w.]", rest):
+        cause = "text needs quotes around it, and true and false are in lower case"
+    elif "\\" in line and complaint.startswith(("Unescaped", "Invalid hex")):
+        cause = "a \\ in quotes starts an escape; write a path with /"
+    else:
+        return complaint
+    return f"line {number}: {cause}"
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -73,31 +142,16 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
 
 
+def check_writable(path: Path) -> None:
+    """Refuse, before any long work, a path that `write_atomically` would fail on. It leaves nothing behind."""
+    with file_errors(path):
+        if path.exists() and not path.is_file():
+            raise KillQuestError(f"{path}: not a file, and left as it is")
+        home = next(folder for folder in path.absolute().parents if os.path.lexists(folder))
+        with tempfile.TemporaryDirectory(dir=home, prefix=".partial-") as folder:
+            write_atomically(Path(folder, path.name), b"\n")
+
+
 def peek(table: dict[str, Any], key: str, default: Any) -> Any:
     """The value of a key however it is spelt, before the table has been checked."""
-    return next((value for each, value in table.items() if plain(each) == plain(key)), default)
-
-
-def refuse(where: object, faults: Iterable[str]) -> None:
-    """Raise one error that lists every fault, if there are any."""
-    if lines := [f"{where}: {fault}" for fault in faults]:
-        raise KillQuestError("\n".join(lines))
-
-
-def checked(model: type[M], table: Any, where: object) -> M:
-    """Validate a table, naming the file, field and cause of each fault."""
-    try:
-        return model.model_validate(table)
-    except ValidationError as error:
-        faults = [
-            f"{where}: {_field(fault['loc'])}{cause}"
-            for fault in error.errors()
-            for cause in fault["msg"].removeprefix("Value error, ").splitlines()
-        ]
-    raise KillQuestError("\n".join(faults))
-
-
-def _field(location: tuple[int | str, ...]) -> str:
-    """Entries are counted from 1, as a person reading the file counts them."""
-    path = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location if part != "[key]")
-    return f"{path.removeprefix('.')}: " if path else ""
+    return next((value for each, value in table.items() if plain(as_text(each)) == plain(key)), default)

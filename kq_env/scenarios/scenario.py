@@ -16,7 +16,8 @@ from kq_env.rulesets import get_ruleset, register_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Roster, ScenarioFile
 from kq_env.scenarios.drawing import draw
-from kq_env.scenarios.files import SHIPPED, Source, checked, locate, read_text, read_toml, refuse
+from kq_env.scenarios.faults import checked, notify, refuse
+from kq_env.scenarios.files import SHIPPED, Source, locate, read_text, read_toml
 from kq_env.scenarios.pools import RANDOM_ROSTERS, pool_of, random_pool
 from kq_env.scenarios.rosters import load_roster, random_roster, ruleset_of
 
@@ -43,6 +44,7 @@ class Scenario:
         self.agents = [
             f"{team}_{seat}" for team, size in zip(self.teams, self.sizes, strict=True) for seat in range(size)
         ]
+        self.idle_signs: list[str] = []  # those of the drawing that can have no effect
         self.setup = self._build_setup()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -107,7 +109,7 @@ class Scenario:
                 setup.pool_start[team] = setup.pool_start[self._sharer(team)]
         try:
             if self.drawing is not None:
-                draw(setup, self.drawing, self.ruleset)
+                self.idle_signs = draw(setup, self.drawing, self.ruleset)
         except KillQuestError as error:
             raise KillQuestError(f"{self.name}: map {spec.map.file or 'drawing'}: {error}") from None
         try:
@@ -139,8 +141,13 @@ def scenario_from(table: dict[str, Any], name: str = "scenario", beside: Path = 
             faults.append(f"teams[{number}].size: {team.size}, but its roster has {len(given[0].fighters)} fighters")
         rosters.append(given)
     refuse(name, faults)
-    drawing = read_text(locate("map", spec.map.file, beside)) if spec.map.file else spec.map.drawing
-    return Scenario(name, spec, drawing, rosters)
+    try:
+        drawing = read_text(locate("map", spec.map.file, beside)) if spec.map.file else spec.map.drawing
+    except KillQuestError as error:
+        raise KillQuestError(f"{name}: map.file: {error}") from None
+    scenario = Scenario(name, spec, drawing, rosters)
+    notify(f"{name}: map {spec.map.file or 'drawing'}", scenario.idle_signs)
+    return scenario
 
 
 @functools.cache

@@ -59,7 +59,7 @@ def test_every_misspelling_is_told_at_once_with_a_suggestion(tmp_path):
     ("old", "new", "message"),
     [
         ("rounds = 18", "feet = 18", "gear[1]: feet does not apply to .38 revolver"),
-        ("rounds = 18", "rounds = -1", "gear[1].rounds: Input should be greater than or equal to 0"),
+        ("rounds = 18", "rounds = -1", "gear[1].rounds: must be greater than or equal to 0, not -1"),
         ('".38 revolver"', '"rounds"', "loose rounds need `gun` and `rounds`"),
         ('"miner\'s helmet"', '{ item = "first aid kit", left = 11 }', "a new first aid kit has only 10"),
         ("iq = 14", "DEX = 14", "stats: a key is given twice"),

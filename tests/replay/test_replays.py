@@ -96,7 +96,7 @@ def test_checking_finds_what_was_changed(fight, tamper, words):
 )
 def test_a_replay_of_other_rules_is_watched_whole_but_not_checked(fight, rules, words, tmp_path, capsys):
     fight["rules"] |= rules
-    fight["setup"]["keys"]["dropped_key"] = " " * 2_000_000  # and no size limit applies
+    fight["setup"]["keys"]["dropped_key"] = " " * 2_000_000  # and the limit on typed files does not apply
     save_replay(fight, tmp_path / "old.json")
     assert (
         view(tmp_path / "old.json") == view(tmp_path / "old.json", "--out", tmp_path / "old.gif", "--eyes", "Blue") == 0

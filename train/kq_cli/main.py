@@ -2,7 +2,10 @@
 
 import importlib
 import logging
+import os
+import re
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -40,17 +43,48 @@ class _Notices(logging.Handler):
         print(inert(record.getMessage()), file=sys.stderr, flush=True)
 
 
+def _fail(message: str) -> NoReturn:
+    print(inert(f"Error: {message}"), file=sys.stderr)
+    sys.exit(2)
+
+
+def _check_arguments(arguments: list[str]) -> None:
+    """Refuse what no option takes, and what would otherwise be quoted at length or trip up `pathlib`."""
+    for before, argument in zip(["kq", *arguments], arguments, strict=False):
+        if "\0" in argument:
+            _fail(f"{argument!r}: an argument cannot hold a NUL character")
+        if number := re.fullmatch(r"(?:(--[\w-]+)=)?[+-]?(\d{100,})", argument):
+            _fail(f"{number[1] or before}: a number of {len(number[2]):,} digits is beyond the limit of any option")
+
+
+def _flush() -> None:
+    """A full disk may show only now. What cannot be written is dropped, or Python would try again as it exits."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # as under `kq list | head`
+            raise OSError(error.errno, error.strerror, "standard output") from None
+
+
 def main(arguments: list[str] | None = None) -> None:
+    _check_arguments(sys.argv[1:] if arguments is None else arguments)
     log, notices = logging.getLogger("killquest"), _Notices(logging.WARNING)
     log.addHandler(notices)
     try:
-        app(arguments, prog_name="kq")
+        try:
+            app(arguments, prog_name="kq")
+        finally:
+            _flush()
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+    except MemoryError:
+        _fail("out of memory")
     except ValueError as error:
         from kq_env.errors import KillQuestError  # not at the top: `kq --help` must not wait for kq_env
 
         if not isinstance(error, KillQuestError):
             raise
-        print(inert(f"Error: {error}"), file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
     finally:
         log.removeHandler(notices)

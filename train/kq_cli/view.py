@@ -25,6 +25,7 @@ def command(
     from kq_env.replay import check_replay, load_replay
     from kq_env.replay.files import write_new
     from kq_env.replay.film import film
+    from kq_env.scenarios.files import check_writable
 
     loaded = load_replay(replay)
     out = out or replay.with_suffix(".html")
@@ -33,6 +34,7 @@ def command(
         raise KillQuestError(f"--out {out}: the name must end in .html or .gif")
     if out.exists() and (not force or out.samefile(replay)):
         raise KillQuestError(f"{out}: already exists; choose another --out{'' if force else ', or add --force'}")
+    check_writable(out)
     try:
         if check:
             check_replay(loaded)
