@@ -123,8 +123,16 @@ def search(
     rng: random.Random,
     against: Sequence[Roster] = (),
     progress: Progress = lambda battles: None,
+    so_far: Callable[[list[FighterEntry]], object] = lambda fighters: None,
 ) -> list[FighterEntry]:
-    """The best that `budget` battles can find to make of some fighters, for at most `cents` more."""
+    """The best that `budget` battles can find to make of some fighters, for at most `cents` more.
+
+    `so_far` is given the best of each generation.
+    """
+
+    def named(team: Team) -> list[FighterEntry]:
+        return [_named(outfit.entry, entry.name) for outfit, entry in zip(team, fighters, strict=True)]
+
     budget = whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)
     breeding = budget - int(budget * FINAL_SHARE)
     generations = max(FEWEST_GENERATIONS, breeding // GENERATION_BATTLES)
@@ -136,11 +144,11 @@ def search(
     for _ in range(generations):
         rivals = [*champions, *list(against) * max(1, len(champions))]
         parents = proving.best(teams, rivals, battles)
+        so_far(named(parents[0]))
         leaders = {_shoots(team): _roster(team) for team in reversed(parents)}
         champions = [*champions, *leaders.values()][-REMEMBERED:]
         teams = [*parents, *(_offspring(parents, rng) for _ in range(population - len(parents)))]
-    winner = proving.best(parents, rivals, budget - generations * battles)[0]
-    return [_named(outfit.entry, entry.name) for outfit, entry in zip(winner, fighters, strict=True)]
+    return named(proving.best(parents, rivals, budget - generations * battles)[0])
 
 
 def draft(
@@ -153,13 +161,21 @@ def draft(
     seed: int = 0,
     team: int | str = "red",
     progress: Progress = lambda battles: None,
+    so_far: Callable[[Roster], object] = lambda roster: None,
 ) -> Roster:
-    """A strong new team for `funds` dollars, which the scenario's other teams get too. A seed always gives one team."""
+    """A strong new team for `funds` dollars, which the scenario's other teams get too. A seed always gives one team.
+
+    `so_far` is given the best team of each generation, so that a search which is stopped need not be lost.
+    """
     scenario = on_terms(scenario, funds=funds)
     spec, seat = spec_of(scenario), team_number(scenario.teams, team)
     for rival in against:
         refuse(rival.name, scenario.ruleset.faults(rival, spec))
     rng, player = random.Random(whole_number("seed", seed, 0, MAX_SEED)), load_bot(bot, scenario.ruleset)
     bodies = recruits(scenario.sizes[seat], rng)
-    fighters = search(bodies, spec.funds * 100, scenario, seat, player, budget, rng, against, progress)
+
+    def offer(fighters: list[FighterEntry]) -> None:
+        so_far(Roster(name="Drafted (unfinished)", funds=spec.funds, fighters=fighters))
+
+    fighters = search(bodies, spec.funds * 100, scenario, seat, player, budget, rng, against, progress, offer)
     return Roster(name="Drafted", funds=spec.funds, fighters=fighters)
