@@ -1,7 +1,8 @@
 """The one doorway to Numba. Rules are plain Python over records; this package also runs them as machine code."""
 
 from kq_env.native import lanes
-from kq_env.native.kernels import Kernel, cache_folder, cache_key, digest, hook, rule, unaliased
+from kq_env.native.cache import cache_folder, cache_key, cached, digest
+from kq_env.native.kernels import Kernel
 from kq_env.native.memory import (
     copy_front,
     copy_public,
@@ -16,6 +17,7 @@ from kq_env.native.memory import (
     wipe,
 )
 from kq_env.native.records import Ints, Record, flag, many, one, span, table
+from kq_env.native.rules import hook, rule, unaliased
 
 __all__ = [
     "Ints",
@@ -23,6 +25,7 @@ __all__ = [
     "Record",
     "cache_folder",
     "cache_key",
+    "cached",
     "copy_front",
     "copy_public",
     "copy_record",

@@ -4,19 +4,20 @@ Left to itself, Numba optimises each function together with all that it calls, s
 once for every function above them. Here a rule is only translated; the kernel links the lot and optimises once.
 """
 
-import inspect
 import logging
 import os
+import pickle
+import threading
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+import numpy as np
 from numba import types
-from numba.core import codegen, compiler, ir
+from numba.core import codegen, compiler, ir, serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
@@ -25,14 +26,18 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from kq_env.native import primitives, vectors  # noqa: F401 - importing them registers their twins
-from kq_env.native.kernels import RULES, UNALIASED, Function, Program, cache_folder, cache_key, home
+from kq_env.native.cache import cached, digest
+from kq_env.native.rules import RULES, UNALIASED, Function, Program, bound
 
 log = logging.getLogger("killquest")
 BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
+PROCESSOR = cpu_target.target_context.codegen().magic_tuple()  # the platform, the model and its instruction sets
+TOOLCHAIN = PROCESSOR, numba.__version__, llvm.llvm_version_info, np.__version__, int(numba.config.OPT), BOUNDS_CHECKED
 RETURN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64}
 
-_kernels: dict[tuple[Function, str], Any] = {}
-_parts: dict[tuple[Function, str, Any], Any] = {}
+_kernels: dict[str, Any] = {}
+_locks: dict[tuple[int, str], threading.Lock] = {}  # by process, as a forked child must not wait on its parent's
+_parts: dict[tuple[Function, frozenset[Function], Any], Any] = {}
 _declared: set[Function] = set()
 _building: list[Program] = []
 
@@ -134,8 +139,8 @@ class WholeCompiler(PartCompiler):
 
 def _translate(function: Function, args: Any) -> Any:
     program = _building[-1]
-    function = program.answers.get(function) or inspect.unwrap(function)
-    key = (function, program.name, args)
+    function = bound(function, program)
+    key = (function, frozenset(program.answers.values()), args)
     if key not in _parts:
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
@@ -171,28 +176,57 @@ def _argument_type(value: Any) -> Any:
     return kind.copy(layout="A") if isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record) else kind
 
 
-def build(function: Function, program: Program, args: Sequence[Any]) -> Any:
-    """The compiled form of a kernel: from this process, from the disk cache, or made now."""
-    with global_compiler_lock:
-        if (function, program.name) not in _kernels:
-            key = cache_key(
-                [Path(__file__).parent, *program.sources, home(function)], numba.__version__, BOUNDS_CHECKED
+def build(function: Function, program: Program, args: Sequence[Any], source_key: str) -> Any:
+    """The compiled form of a kernel: from this process, from the disk cache, or made now.
+
+    Numba's own cache is not used: it misses edits in other files, goes by paths and dates, and trusts what it reads.
+    """
+    signature = tuple(map(_argument_type, args))
+    symbol = f"{function.__name__}_{digest([], source_key, program.name, TOOLCHAIN, signature)}"
+    name = f"{program.name}/{symbol}"
+    # Numba's lock is the whole process's, so it is never held while waiting for another process.
+    with _locks.setdefault((os.getpid(), name), threading.Lock()):
+        if name not in _kernels:
+            _kernels[name] = cached(
+                name,
+                lambda: _compile(_dispatcher(function, symbol), program, signature),
+                _dump,
+                lambda data: _load(_dispatcher(function, symbol), data),
             )
-            twin = FunctionType(function.__code__, function.__globals__)
-            twin.__qualname__ = f"{function.__name__}_{key}"  # machine-code symbols are shared by the whole process
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(cache_folder() / program.name / key)
-            _building.append(program)
-            try:
-                _kernels[function, program.name] = numba.njit(
-                    tuple(map(_argument_type, args)),
-                    cache=True,
-                    nogil=True,
-                    error_model="numpy",
-                    no_cfunc_wrapper=True,
-                    pipeline_class=WholeCompiler,
-                    _nrt=False,
-                )(twin)
-            finally:
-                _building.pop()
-                numba.config.CACHE_DIR = usual
-        return _kernels[function, program.name]
+        return _kernels[name]
+
+
+def _dispatcher(function: Function, symbol: str) -> Any:
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    twin.__qualname__ = symbol  # machine-code symbols are shared by the whole process
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    with global_compiler_lock:
+        return numba.njit(pipeline_class=WholeCompiler, **options)(twin)
+
+
+def _compile(kernel: Any, program: Program, signature: tuple[Any, ...]) -> Any:
+    with global_compiler_lock:
+        _building.append(program)
+        try:
+            kernel.compile(signature)
+        finally:
+            _building.pop()
+        kernel.disable_compile()
+        return kernel
+
+
+def _dump(kernel: Any) -> bytes | None:
+    with global_compiler_lock:
+        [result] = kernel.overloads.values()
+        if result.library.has_dynamic_globals:  # it holds an address in this process, as of a very large table
+            return None
+        data: bytes = serialize.dumps(result._replace(type_annotation=None)._reduce())  # the annotation quotes paths
+        return data
+
+
+def _load(kernel: Any, data: bytes) -> Any:
+    with global_compiler_lock:
+        kernel.targetctx.refresh()
+        kernel.add_overload(compiler.CompileResult._rebuild(kernel.targetctx, *pickle.loads(data)))
+        kernel.disable_compile()
+        return kernel

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from kq_env.native.kernels import rule
 from kq_env.native.memory import claim
 from kq_env.native.records import Ints
+from kq_env.native.rules import rule
 
 MAX_THREADS = 256
 ALONE = np.zeros(1, np.int64), 0  # a kernel's first two arguments, when it has no helpers

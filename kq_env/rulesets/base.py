@@ -11,7 +11,8 @@ from kq_env.arena.events import EventTable
 from kq_env.arena.layout import Observation
 from kq_env.arena.state import Fighter, Game, Setup, World
 from kq_env.native import Kernel, Record
-from kq_env.native.kernels import answer_hooks, home
+from kq_env.native.kernels import home
+from kq_env.native.rules import answer_hooks
 from kq_env.rulesets.schema import Roster, ScenarioFile
 
 R = TypeVar("R", bound=Roster)
@@ -47,7 +48,8 @@ class Ruleset(ABC, Generic[R, S]):
     def __init__(self) -> None:
         self.world: type[World] = _nested(self.game, "world")
         self.fighter: type[Fighter] = _nested(self.world, "fighters")
-        self.sources = [home(Game), home(type(self))]
+        lineage = [each for each in type(self).__mro__ if issubclass(each, Ruleset) and each is not Ruleset]
+        self.sources = list(dict.fromkeys(map(home, [Game, *lineage])))
         self.answers = answer_hooks((self.game, self.world), self.hooks)
         self._kernels: dict[tuple[Callable[..., Any], bool], Kernel] = {}
         for leaf in self.observation.leaves():
@@ -58,7 +60,7 @@ class Ruleset(ABC, Generic[R, S]):
         return type(self), ()
 
     def kernel(self, function: Callable[..., Any], compiled: bool = True) -> Kernel:
-        """A function over arrays of this ruleset's records. It may call the arena, this ruleset and its own package."""
+        """A function over arrays of this ruleset's records. It may call the rules of any package."""
         if (function, compiled) not in self._kernels:
             self._kernels[function, compiled] = Kernel(function, self, compiled)
         return self._kernels[function, compiled]

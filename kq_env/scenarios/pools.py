@@ -1,16 +1,15 @@
 """Lay rosters out as the pool of fighters that games are dealt from."""
 
-import contextlib
+import inspect
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.native import cache_folder, cache_key, copy_record
+from kq_env.native import Record, cache_key, cached, copy_record
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Roster, ScenarioFile
-from kq_env.scenarios.files import write_atomically
 from kq_env.scenarios.rosters import random_roster
 
 RANDOM_ROSTERS = 512  # for each scenario; teams draw from them independently
@@ -28,12 +27,16 @@ def pool_of(ruleset: AnyRuleset, rosters: Sequence[Roster], seats: int) -> NDArr
 def random_pool(ruleset: AnyRuleset, scenario: ScenarioFile, size: int) -> NDArray[np.void]:
     """The pool of a scenario's random teams. It is kept on disk, as outfitting them takes seconds."""
     terms = scenario.model_dump_json(exclude={"about", "rounds", "fire", "fire_round", "map", "teams"})
-    key = cache_key([*ruleset.sources, Path(__file__)], terms, size)
-    path = cache_folder() / ruleset.name / f"rosters-{key}"
-    with contextlib.suppress(OSError):
-        return np.fromfile(path, ruleset.fighter.dtype)
-    rosters = [random_roster(ruleset, scenario, size, index) for index in range(RANDOM_ROSTERS)]
-    pool = pool_of(ruleset, rosters, ruleset.seats(size))
-    with contextlib.suppress(OSError):  # a read-only cache costs only time
-        write_atomically(path, pool.tobytes())
-    return pool
+    code = [Path(inspect.getfile(each)) for each in (random_pool, random_roster, Roster, Record)]
+    key = cache_key([*ruleset.sources, *code], type(ruleset).__qualname__, ruleset.fighter.dtype.descr, terms, size)
+
+    def outfit() -> NDArray[np.void]:
+        rosters = [random_roster(ruleset, scenario, size, index) for index in range(RANDOM_ROSTERS)]
+        return pool_of(ruleset, rosters, ruleset.seats(size))
+
+    return cached(
+        f"{ruleset.name}/rosters_{key}",
+        outfit,
+        lambda pool: pool.tobytes(),
+        lambda data: np.frombuffer(data, ruleset.fighter.dtype),
+    )

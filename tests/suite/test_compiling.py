@@ -1,18 +1,20 @@
 """What is compiled, and when."""
 
-import inspect
 import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
 
 import kq_env
-from kq_env.native import kernels, linker
+from kq_env.arena import hooks
+from kq_env.arena.kernels import advance
+from kq_env.arena.rounds import play_step
+from kq_env.native import linker
+from kq_env.native.dependencies import Dependencies
 from support.suite import ONE_PER_RULESET, declarations, every_ruleset, scenario
 
 ONE_GAME = """
@@ -23,29 +25,7 @@ batch.step(batch.sample_actions())
 kq_env.load_bot("hunter").act(batch.team(0))
 from kq_env.native import linker
 imported = {name.split(".")[2] for name in sys.modules if name.startswith("kq_env.rulesets.")} - {"base", "schema"}
-print(json.dumps([sorted(imported), sorted({ruleset for _, ruleset in linker._kernels}), "torch" in sys.modules]))
-"""
-
-TINY_PROGRAM = """
-import pathlib, sys, time, types
-import numpy as np
-from kq_env.native import Kernel, Record, span
-from tiny import answer
-
-class Game(Record):
-    value: int = span(0, 9)
-
-def kernel(out):
-    out[0] = answer()
-
-sources = [pathlib.Path(__file__).parent / "tiny"]
-if sys.argv[1:]:  # an edit after the import, as a `git pull` during a long session is
-    time.sleep(0.05)
-    file = sources[0] / "__init__.py"
-    file.write_text(file.read_text().replace("return 2", "return 3"))
-program, out = types.SimpleNamespace(name="tiny", game=Game, answers={}, sources=sources), np.zeros(1, int)
-Kernel(kernel, program, True).run(out)
-print(out[0])
+print(json.dumps([sorted(imported), sorted({name.split("/")[0] for name in linker._kernels}), "torch" in sys.modules]))
 """
 
 
@@ -83,25 +63,14 @@ def test_stepping_never_recompiles(name):
     assert {len(kernel.signatures) for kernel in linker._kernels.values()} == {1}
 
 
-def test_an_edit_to_a_rule_in_another_file_is_not_served_from_the_cache(tmp_path):
-    (tmp_path / "tiny").mkdir()
-    (tmp_path / "main.py").write_text(TINY_PROGRAM)
-
-    def run(answer, *arguments):
-        rule = f"from kq_env.native import rule\n@rule\ndef answer() -> int:\n    return {answer}\n"
-        (tmp_path / "tiny" / "__init__.py").write_text(rule)
-        done = python("-B", tmp_path / "main.py", *arguments, KQ_CACHE_DIR=str(tmp_path / "cache"))
-        return int(done.stdout), "Compiling" in done.stderr
-
-    assert [run(1), run(1), run(2)] == [(1, True), (1, False), (2, True)]
-    assert [run(2, "then edit")[0], run(3)[0]] == [2, 3]
-
-
 @every_ruleset
-def test_the_cache_key_covers_every_rule_of_a_ruleset(name):
+def test_the_engine_s_key_covers_its_ruleset_and_no_bot(name):
     ruleset = scenario(name).ruleset
-    folder = Path(inspect.getfile(type(ruleset))).parent
-    files = {Path(inspect.getfile(inspect.unwrap(rule))) for rule in kernels.RULES}
-    own = {file for file in files if file.is_relative_to(folder)}
-    assert own
-    assert all(file in ruleset.sources or file.parent in ruleset.sources for file in own)
+    reached = Dependencies(advance, ruleset).functions
+    assert {ruleset.answers[hooks.resolve], ruleset.answers[hooks.offer], play_step} <= set(reached)
+    assert not [each for each in reached if each.__module__.startswith("kq_agents")]
+
+
+def test_a_bot_s_key_covers_the_ruleset_s_advice():
+    ruleset = scenario("snowballs").ruleset
+    assert ruleset.answers[hooks.worth] in Dependencies(type(kq_env.load_bot("hunter")).decide, ruleset).functions
