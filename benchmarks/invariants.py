@@ -36,7 +36,7 @@ class Patrol:
         self.teams = np.repeat(np.arange(len(scenario.sizes)), scenario.sizes)
         self.steps = self.agent_steps = self.endings = self._calls = 0
         self._rng, self._space = np.random.default_rng(seed), observation_space(self.ruleset)
-        self._fighter_bounds = _bounds_by_type(self.ruleset.fighter)
+        self._fighter_bounds, self._world_bounds = map(_bounds_by_type, (self.ruleset.fighter, self.ruleset.world))
         self.fresh = np.ones(games, np.bool_)  # the games that have only just begun
         self.frame = self.engine.reset(seed)
         self._take_stock()
@@ -144,9 +144,13 @@ class Patrol:
 
     def _check_maps(self) -> None:
         truth, edges = truth_of(self.scenario), self.world["squares"]["edges"]
-        state = truth.read(self.engine.games)
+        state = truth.read(self.engine)
         within = (truth.space.low <= state) & (state <= truth.space.high)
-        self.require(within, f"{truth.fields[within.all(0).argmin()]} is within its bounds")
+        self.require(within, f"the state's {truth.fields[within.all(0).argmin()]} is within its space")
+        for dtype, (columns, names, low, high) in self._world_bounds.items():
+            values = _raw(self.world).view(dtype)[:, columns]
+            within = (low <= values) & (values <= high) | (values == 0)  # what is not in use is all zeros
+            self.require(within, f"{names[within.all(0).argmin()]} is within its bounds")
         self.require(edges[:, :-1] >> EAST & DOOR == edges[:, 1:] >> WEST & DOOR, "neighbours agree on their edge")
         across = edges[:, :-STRIDE] >> SOUTH & DOOR == edges[:, STRIDE:] >> NORTH & DOOR
         self.require(across, "neighbours agree on their edge")

@@ -28,6 +28,7 @@ class Batch:
     alive: NDArray[np.bool_]  # [games, fighters]
     masked: NDArray[np.bool_]  # [games, fighters]: the last action was not legal, and counted as waiting
     outcomes: NDArray[np.int8]  # [games]: the winning team's number, or DRAW, UNDECIDED or ONGOING
+    potentials: NDArray[np.float32]  # [games, fighters]: the shaping paid so far in each game
     final_observations: Observations  # if kept: of the games that ended in the last step, in order
 
     @known_options
@@ -69,7 +70,7 @@ class Batch:
 
     def _take(self, frame: Frame) -> tuple[Observations, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]:
         self.alive, self.masked, terminated, truncated = frame.flags
-        self.outcomes = frame.outcomes
+        self.outcomes, self.potentials = frame.outcomes, frame.potentials
         return frame.observations, frame.rewards, terminated, truncated
 
     def sample_actions(self) -> NDArray[np.int64]:
@@ -98,10 +99,14 @@ class Batch:
     def state_space(self) -> Box:
         return truth_of(self.scenario).space
 
+    @property
+    def state_fields(self) -> list[str]:
+        return list(truth_of(self.scenario).fields)
+
     def state(self) -> NDArray[np.float32]:
-        """The whole truth of each game."""
+        """The truth of each game, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
         self.engine.require_reset()
-        return truth_of(self.scenario).read(self.engine.games)
+        return truth_of(self.scenario).read(self.engine)
 
     def render(self, game: int = 0, mode: str = "rgb_array", team: int | str | None = None) -> Any:
         """One game as pixels or text: the whole truth, or what one team knows."""

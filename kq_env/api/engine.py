@@ -7,16 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_env.api.capacity import bytes_per_game, require_memory, shortage
 from kq_env.api.team import Observations, TeamView, blank_observations, kernel_buffers
 from kq_env.arena import kernels
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
-from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING
+from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING, TRUNCATED
+from kq_env.arena.shaping import MAX_WEIGHT
 from kq_env.arena.state import ONGOING, UNDECIDED, Game
 from kq_env.errors import KillQuestError
 from kq_env.native.threads import MAX_THREADS, share_out
 from kq_env.scenarios import Scenario
 
 __all__ = [
+    "MAX_CYCLES",
     "MAX_GAMES",
     "PLAY",
     "RESTART_AT_ONCE",
@@ -30,6 +33,7 @@ __all__ = [
 ]
 
 MAX_GAMES = 65_536  # in one batch
+MAX_CYCLES = 2**63 - 1
 _WORTH_SHARING = 1024  # games: fewer are sampled sooner than a thread wakes
 
 Seed = int | Sequence[int] | None
@@ -42,6 +46,7 @@ class Frame(NamedTuple):
     rewards: NDArray[np.float32]  # [games, fighters]
     flags: NDArray[np.bool_]  # [4, games, fighters]: alive, masked, terminated, truncated
     outcomes: NDArray[np.int8]  # [games]: how each game that ended in this call did so, else ONGOING
+    potentials: NDArray[np.float32]  # [games, fighters]: the shaping paid so far in each game, and owed back at its end
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -94,11 +99,16 @@ class Engine:
     def __init__(
         self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True, threads: int = 1
     ) -> None:
-        if not isinstance(shaping, int | float | np.floating) or not np.isfinite(shaping):
-            raise KillQuestError(f"shaping must be a finite number, not {shaping!r}")
+        if not isinstance(shaping, int | float | np.floating) or not abs(shaping) <= MAX_WEIGHT:
+            raise KillQuestError(f"shaping must be a finite number within ±{MAX_WEIGHT:,}, not {shaping!r}")
         self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
-        self.games: NDArray[np.void] = scenario.ruleset.game.array(count)
+        each = bytes_per_game(scenario)
+        require_memory(count, each)
+        try:
+            self.games: NDArray[np.void] = scenario.ruleset.game.array(count)
+        except MemoryError:  # under a limit such as `ulimit -v`
+            raise KillQuestError(f"{shortage(count, each)}, which is more than this process may have") from None
         self._advance = scenario.ruleset.kernel(kernels.advance, compiled)
         self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
         self._no_actions = np.zeros((0, 0), np.int64)
@@ -167,11 +177,22 @@ class Engine:
             np.empty((count, seats), np.float32),
             np.empty((4, count, seats), np.bool_),
             np.empty(count, np.int8),
+            np.empty((count, seats), np.float32),
         )
         declared = self._no_actions if actions is None else actions
         job = (self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first)
         share_out(self._advance.run, self.threads, *job, *buffers, *frame[1:])
         return frame
+
+    def cut_short(self, frame: Frame, steps: int) -> None:
+        """After PLAY, leave undecided each game that has lasted `steps`, and settle its shaping."""
+        world = self.games["world"]
+        played = (world["round"].astype(np.int64) - 1) * world["steps"] + world["step"]
+        cut = (self.games["outcome"] == ONGOING) & (played >= steps)
+        self.games["outcome"][cut] = frame.outcomes[cut] = UNDECIDED
+        frame.flags[TRUNCATED, cut] = True
+        frame.rewards[cut] -= frame.potentials[cut]
+        frame.potentials[cut] = 0
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
         """After PLAY alone, make `frame` what PLAY | RESTART_AT_ONCE gives, and return the last observations.
@@ -181,11 +202,11 @@ class Engine:
         scenario, ended = self.scenario, np.flatnonzero(frame.outcomes != ONGOING)
         last = {key: array[ended] for key, array in frame.observations.items()}
         if len(ended):
-            rewards, flags, outcomes = map(np.empty_like, frame[1:])
+            rewards, flags, outcomes, potentials = map(np.empty_like, frame[1:])
             buffers = kernel_buffers(scenario.ruleset, frame.observations)
             job = (RESTART_ENDED | SKIP_ONGOING, self._no_actions, 0.0, scenario.first[team or 0])
             terms = (self.games, scenario.setup, scenario.pool)
-            share_out(self._advance.run, 1, *terms, *job, *buffers, rewards, flags, outcomes)
+            share_out(self._advance.run, 1, *terms, *job, *buffers, rewards, flags, outcomes, potentials)
             frame.flags[0, ended] = flags[0, ended]
         return last
 

@@ -10,16 +10,18 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from kq_env.api.bots import BotSpec
-from kq_env.api.engine import PLAY, RESTART_ENDED, Frame, Seed
+from kq_env.api.capacity import bytes_per_game, require_memory
+from kq_env.api.engine import MAX_CYCLES, MAX_GAMES, PLAY, RESTART_ENDED, Frame, Seed, whole_number
 from kq_env.api.forms import Form
 from kq_env.api.names import Names
 from kq_env.api.options import known_options
 from kq_env.api.spaces import action_space
 from kq_env.api.squad import Squad
+from kq_env.api.team import team_number
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
 from kq_env.arena.state import ONGOING
 from kq_env.errors import KillQuestError, spelt
-from kq_env.scenarios import Scenario
+from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 
 Info = dict[str, Any]
@@ -29,6 +31,25 @@ _AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, Autor
 
 def _team_spaces(squad: Squad, form: Form) -> tuple[Any, Any]:
     return batch_space(form.space, squad.size), batch_space(action_space(squad.ruleset), squad.size)
+
+
+def _require_memory(scenario: Scenario, games: int, team: int | str, form: Form) -> None:
+    """Beside the games, a vector environment holds two steps' observations in its form, and its space's bounds."""
+    parts = form.space.values() if isinstance(form.space, gymnasium.spaces.Dict) else [form.space]
+    fighter = sum(4 * part.low.nbytes + 2 * part.low.size for part in parts)  # type: ignore[union-attr]
+    size = scenario.sizes[team_number(scenario.teams, team)]
+    require_memory(whole_number("games", games, 1, MAX_GAMES), bytes_per_game(scenario) + size * fighter)
+
+
+def _step_limit(max_cycles: int | None) -> int | None:
+    return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, MAX_CYCLES)
+
+
+def _play(squad: Squad, actions: Any, orders: int, max_cycles: int | None) -> Frame:
+    frame = squad.step(actions, orders)
+    if max_cycles is not None:
+        squad.engine.cut_short(frame, max_cycles)
+    return frame
 
 
 def _info(frame: Frame, form: Form) -> dict[str, Array]:
@@ -52,12 +73,14 @@ class HandlerEnv(gymnasium.Env[Any, Any]):
         opponent: BotSpec | Sequence[BotSpec] = "hunter",
         *,
         team: int | str = "red",
+        max_cycles: int | None = None,
         shaping: float = 0.0,
         form: str = "bytes",
         render_mode: str | None = None,
         render_team: int | str | None = None,
         compiled: bool = True,
     ) -> None:
+        self._max_cycles = _step_limit(max_cycles)
         self.squad = Squad(scenario, 1, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
         self.names, self._form = Names(self.squad.ruleset), Form(self.squad.ruleset, form)
         self.observation_space, self.action_space = _team_spaces(self.squad, self._form)
@@ -73,7 +96,7 @@ class HandlerEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if self._over:
             raise KillQuestError("the game is over: call reset()")
-        frame = self.squad.step([action], PLAY)
+        frame = _play(self.squad, [action], PLAY, self._max_cycles)
         observation, info = self._report(frame)
         terminated, truncated = frame.flags[2:, 0, 0].tolist()
         return observation, float(frame.rewards[0, 0]), terminated, truncated, info
@@ -107,6 +130,7 @@ class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
         opponent: BotSpec | Sequence[BotSpec] = "hunter",
         *,
         team: int | str = "red",
+        max_cycles: int | None = None,
         shaping: float = 0.0,
         form: str = "bytes",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -114,9 +138,11 @@ class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
         render_team: int | str | None = None,
         compiled: bool = True,
     ) -> None:
+        scenario, self._max_cycles = load_scenario(scenario), _step_limit(max_cycles)
+        self.names, self._form = Names(scenario.ruleset), Form(scenario.ruleset, form)
+        _require_memory(scenario, num_envs, team, self._form)
         self.squad = Squad(scenario, num_envs, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
         self.num_envs = len(self.squad.engine.games)
-        self.names, self._form = Names(self.squad.ruleset), Form(self.squad.ruleset, form)
         self.single_observation_space, self.single_action_space = _team_spaces(self.squad, self._form)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -134,10 +160,10 @@ class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
         if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
-            frame = self.squad.step(actions, RESTART_ENDED | PLAY)
+            frame = _play(self.squad, actions, RESTART_ENDED | PLAY, self._max_cycles)
             observations, info = self._report(frame)
         else:
-            frame = self.squad.step(actions, PLAY)
+            frame = _play(self.squad, actions, PLAY, self._max_cycles)
             endings = self._restart(frame)
             observations, info = self._report(frame)
             info |= endings

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
+from kq_env.api.engine import MAX_CYCLES, PLAY, RESTART_ENDED, Engine, whole_number
 from kq_env.api.forms import Form
 from kq_env.api.names import Names
 from kq_env.api.options import known_options
@@ -18,12 +18,10 @@ from kq_env.api.spaces import action_space
 from kq_env.api.truth import truth_of
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
 from kq_env.arena.actions import WAIT
-from kq_env.arena.state import ONGOING, UNDECIDED
+from kq_env.arena.state import ABSENT, ONGOING, UNDECIDED
 from kq_env.errors import KillQuestError, unknown
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
-
-_MOST_CYCLES = 2**63 - 1
 
 
 class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
@@ -64,11 +62,11 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
     @property
     def max_cycles(self) -> int | None:
         """Steps after which a game is truncated, if its scenario's last round has not come first."""
-        return None if self._last_cycle == _MOST_CYCLES else self._last_cycle
+        return None if self._last_cycle == MAX_CYCLES else self._last_cycle
 
     @max_cycles.setter
     def max_cycles(self, limit: int | None) -> None:
-        self._last_cycle = _MOST_CYCLES if limit is None else whole_number("max_cycles", limit, 1, _MOST_CYCLES)
+        self._last_cycle = MAX_CYCLES if limit is None else whole_number("max_cycles", limit, 1, MAX_CYCLES)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -119,11 +117,14 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         listed, self.outcome = self.agents, self._solo.outcome
         if self.outcome == ONGOING and self._cycles >= self._last_cycle:
             self.outcome, truncations = UNDECIDED, dict.fromkeys(truncations, True)
+            self._settle(rewards, listed, 0)
         if self.outcome != ONGOING:  # all finish alike, as RLlib needs
             self.agents = []
         elif self._remove_fallen:
             terminations = {agent: not info["alive"] for agent, info in infos.items()}
             self.agents = [agent for agent in listed if not terminations[agent]]
+            # They leave before the result is known. Anything better than a loss would pay the losers to fall.
+            self._settle(rewards, [agent for agent in listed if terminations[agent]], -1)
         report = observations, rewards, terminations, truncations, infos
         if self._remove_fallen:
             for part in report:
@@ -132,6 +133,13 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         if not self._plain:
             self._dress(observations, infos)
         return report
+
+    def _settle(self, rewards: ByAgent, leaving: list[str], result: int) -> None:
+        """Take back the shaping of agents who leave a game in mid-play, so that their rewards add up to `result`."""
+        for agent in leaving:
+            seat = self.possible_agents.index(agent)
+            seated = self.engine.game().world.fighters[seat].status != ABSENT
+            rewards[agent] += result * seated - self._solo.potentials.item(seat)
 
     def _dress(self, observations: ByAgent, infos: ByAgent) -> None:
         for agent, observation in observations.items():
@@ -146,9 +154,9 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         return copy.deepcopy(truth_of(self.scenario).space)
 
     def state(self) -> NDArray[np.float32]:
-        """The whole truth, with no fog. `state_fields` names each number."""
+        """The truth, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
         self.engine.require_reset()
-        state: NDArray[np.float32] = truth_of(self.scenario).read(self.engine.games)[0]
+        state: NDArray[np.float32] = truth_of(self.scenario).read(self.engine)[0]
         return state
 
     @property

@@ -65,6 +65,7 @@ class Solo:
         self._action_bytes = bytearray(8 * seats)
         self._actions = np.frombuffer(self._action_bytes, np.int64).reshape(1, seats)
         self._rewards = np.zeros((1, seats), np.float32)
+        self.potentials = np.zeros((1, seats), np.float32)
         self._flag_bytes = bytearray(flags or 4 * seats)
         self._flags = np.frombuffer(self._flag_bytes, np.bool_).reshape(4, 1, seats)
         self._outcomes = np.zeros(1, np.int8)
@@ -98,7 +99,7 @@ class Solo:
         grids, records, masks = page.buffers
         self._kernel.run(
             *ALONE, engine.games, scenario.setup, scenario.pool, orders, self._actions, engine.shaping, 0,
-            grids, records, masks, self._rewards, self._flags, self._outcomes,
+            grids, records, masks, self._rewards, self._flags, self._outcomes, self.potentials,
         )  # fmt: skip
         self.outcome = outcome = self._outcomes.item()
         terminations, truncations, infos = _flagged(agents, bytes(self._flag_bytes))

@@ -3,26 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kq_env.arena import hooks
 from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.layout import Observation
 from kq_env.arena.observing import observe
 from kq_env.arena.rounds import declare, play_step, start_game
-from kq_env.arena.state import (
-    ABSENT,
-    ALIVE,
-    DRAW,
-    MAX_TEAMS,
-    ONGOING,
-    UNDECIDED,
-    Fighter,
-    Game,
-    Setup,
-    World,
-    has_bit,
-)
-from kq_env.native import Ints, Record, prefetch, rule, scratch, span
+from kq_env.arena.shaping import Standings, grain_of, potential, weigh
+from kq_env.arena.state import ALIVE, DRAW, ONGOING, UNDECIDED, Fighter, Game, Setup, World, has_bit
+from kq_env.native import Ints, prefetch, rule, scratch
 from kq_env.native.records import CACHE_LINE
 from kq_env.native.threads import next_game
 
@@ -35,12 +23,7 @@ SKIP_ONGOING = 8  # instead, a game that had not ended is neither played nor rep
 # The first axis of the flags that `advance` writes.
 IS_ALIVE, WAS_MASKED, TERMINATED, TRUNCATED = range(4)
 
-_PRECISION = 1 << 20
 _FITS_THE_CACHE = 16  # games
-
-
-class Standings(Record):
-    lead: Ints = span(-_PRECISION, _PRECISION, MAX_TEAMS)
 
 
 def advance(
@@ -59,13 +42,14 @@ def advance(
     rewards: Any,
     flags: Any,
     outcomes: Any,
+    potentials: Any,
 ) -> None:
     """Move each game on, and report on the seats from `first`, as many as `rewards` has columns.
 
     Observations are written only if there is room for them, and in the same pass, while the game is in the cache.
     """
     setup, watched = setups[0], rewards.shape[1]
-    before, after = scratch(Standings), scratch(Standings)
+    before, after, grain = scratch(Standings), scratch(Standings), grain_of(shaping)
     upcoming = next_game(taken, thread, -1, len(games))
     while upcoming < len(games):
         index, upcoming = upcoming, next_game(taken, thread, upcoming, len(games))
@@ -77,16 +61,19 @@ def advance(
         if playing:
             _warm_up_row(actions, following)
             if shaping != 0:
-                _weigh(game.world, before)
+                weigh(game, before)
             declare(game, actions[index], setup.slots)
             play_step(game)
             if shaping != 0:
-                _weigh(game.world, after)
+                weigh(game, after)
         outcome = outcomes[index] = game.outcome if playing else ONGOING
         for column in range(watched):
             team = game.world.fighters[first + column].team
-            gain = shaping * (after.lead[team] - before.lead[team]) / _PRECISION if playing and shaping != 0 else 0.0
-            rewards[index, column] = gain + (0 if outcome <= DRAW else 1 if outcome == team else -1)
+            owed = paid = 0.0
+            if playing and shaping != 0:
+                paid, owed = potential(before, team, shaping, grain), potential(after, team, shaping, grain)
+            rewards[index, column] = owed - paid + (0 if outcome <= DRAW else 1 if outcome == team else -1)
+            potentials[index, column] = owed
             flags[WAS_MASKED, index, column] = playing and has_bit(game.masked, first + column)
             flags[TERMINATED, index, column] = outcome >= DRAW
             flags[TRUNCATED, index, column] = outcome == UNDECIDED
@@ -118,28 +105,6 @@ def _warm_up(games: Sequence[Game], index: int, setup: Setup, part: int, parts: 
 def _warm_up_row(array: Any, index: int) -> None:
     for offset in range(0, array.strides[0] + CACHE_LINE - 1, CACHE_LINE):
         prefetch(array, index, offset)
-
-
-@rule
-def team_vigour(world: World, team: int) -> float:
-    """The share of its life that a team has left."""
-    total, size = 0.0, 0
-    for seat in range(world.first[team], world.first[team + 1]):
-        size += world.fighters[seat].status != ABSENT
-        if world.fighters[seat].status == ALIVE:
-            total += hooks.vigour(world, seat)
-    return total / size
-
-
-@rule
-def _weigh(world: World, standings: Standings) -> None:
-    """Each team's vigour less its enemies'. Shaping pays for changes in this, so it cannot be farmed."""
-    total = 0
-    for team in range(world.teams):
-        standings.lead[team] = int(team_vigour(world, team) * _PRECISION)
-        total += standings.lead[team]
-    for team in range(world.teams):
-        standings.lead[team] -= (total - standings.lead[team]) // (world.teams - 1)
 
 
 def sample(taken: Ints, thread: int, games: Sequence[Game], seed: int, actions: Any) -> None:

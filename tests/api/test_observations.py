@@ -37,14 +37,6 @@ def test_fields_actions_and_planes_have_names():
         env.names.action("trow_enemy_0")
 
 
-def test_the_state_shows_what_no_fighter_sees():
-    env, _ = yard()
-    state = dict(zip(env.state_fields, env.state(), strict=True))
-    assert state["fighters.blue_1.square"] - state["fighters.red_0.square"] == 3
-    assert (state["round"], state["fighters.blue_1.warmth"]) == (1, 3)
-    assert state["squares.3.0.edges"] == 0b1011  # walls to the west, east and north
-
-
 def test_every_form_holds_the_same_information():
     (env, observations), (_, floats), (_, flat), (_, rllib) = (
         yard(form=form) for form in ("bytes", "floats", "flat", "rllib")

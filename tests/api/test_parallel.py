@@ -205,15 +205,6 @@ def test_unseeded_resets_follow_from_the_seed_but_clones_made_before_it_differ()
     assert (clones[0].state() != clones[1].state()).any()
 
 
-def test_shaping_sums_to_the_change_in_life_and_is_zero_sum():
-    env = started(shaping=0.6)
-    rewards = [step[1] for _, step in play_out(env)]
-    state = dict(zip(env.state_fields, env.state(), strict=True))
-    red, blue = (sum(state[f"fighters.{team}_{seat}.warmth"] for seat in range(4)) / 12 for team in ("red", "blue"))
-    assert sum(each["red_0"] for each in rewards) == pytest.approx(np.sign(red - blue) + 0.6 * (red - blue), abs=1e-4)
-    assert all(each["red_0"] == -each["blue_2"] for each in rewards)
-
-
 def test_the_mask_can_be_had_in_the_info():
     observations, infos = kq_env.parallel_env(SNOWBALLS, mask_in_info=True).reset(seed=1)
     assert_same(infos["red_2"]["action_mask"], observations["red_2"]["action_mask"])

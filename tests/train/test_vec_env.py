@@ -63,6 +63,15 @@ def test_the_round_cap_is_a_truncation():
     assert all(info["TimeLimit.truncated"] for info in infos)
 
 
+def test_shaping_cancels_when_time_runs_out():
+    env = TeamVecEnv(snowballs(rounds=6, map={"width": 6, "height": 6}), games=GAMES, shaping=4)
+    env.seed(0)
+    env.reset()
+    rewards = np.array([env.step(waits(env))[1] for _ in range(6)])
+    assert rewards.min() < 0
+    assert not rewards.sum(axis=0).any()
+
+
 def test_a_masked_action_is_reported_and_returned_arrays_are_never_reused():
     env, first = started()
     kept = {key: each.copy() for key, each in first.items()}
