@@ -9,11 +9,12 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import support.suite  # noqa: F401  registers the example ruleset
+from kq_env.api import capacity
 from kq_env.errors import KillQuestError
 from kq_train import trainer, training
 from kq_train.recipes import load_plan
 from kq_train.runs import claimed, default_folder, load_checkpoint, settings
-from kq_train.sparring import PAST
+from kq_train.sparring import PAST, Sparring
 from kq_train.trainer import Trainer
 from kq_train.training import train
 from support.cluster import private_ray
@@ -83,6 +84,48 @@ def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(t
     assert learner.model.overlap == overlap
     assert torch.equal(learner.model.policy.actor.critic.weight, learner.network.critic.weight)
     assert learner.network.critic.weight.grad.any()
+
+
+def test_a_games_discounted_shaping_is_nothing_so_a_lead_earns_no_interest(tmp_path):
+    plan = load_plan(write_recipe(tmp_path, "gamma = 0.9"), opponents=["hunter"])
+    env = Sparring(plan, plan.recipe.stages[0], [], np.random.default_rng(0))
+    env.seed(0)
+    env.reset()
+    rewards, dones = np.array([env.step(np.zeros(env.num_envs, int))[1:3] for _ in range(30)]).transpose(1, 2, 0)
+    last = dones.argmax(axis=1)
+    returns = (rewards * 0.9 ** np.arange(30) * (np.arange(30) <= last[:, None])).sum(axis=1)
+    over = dones.any(axis=1)
+    assert over.sum() > 50 and np.count_nonzero(rewards[dones == 0]) > 50
+    assert set((returns / 0.9**last)[over].round(4)) == {-1, 0}  # those who only wait lose, or draw in the fire
+
+
+def test_more_games_than_memory_holds_are_refused(recipe, monkeypatch):
+    monkeypatch.setattr(capacity, "free_memory", lambda: 10**8)
+    plan = load_plan(recipe)
+    with pytest.raises(KillQuestError, match="games: 16,384 need"):
+        Sparring(plan, plan.recipe.stages[0].model_copy(update={"games": 16_384}), [], np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("room", [0, 10_000], ids=["for nothing", "for the log but no checkpoint"])
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_full_disk_is_a_plain_error_and_the_last_checkpoint_resumes(recipe, tmp_path, monkeypatch, room):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
+    plan, folder, usual, kept = load_plan(recipe), tmp_path / "run", resource.getrlimit(resource.RLIMIT_FSIZE), []
+
+    def fill_the_disk(history):
+        if (folder / "checkpoint.npz").exists():
+            kept.append((folder / "checkpoint.npz").read_bytes())
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+
+    try:
+        with pytest.raises(KillQuestError, match="File too large"):
+            train(plan, folder, watch=fill_the_disk)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (folder / "checkpoint.npz").read_bytes() == kept[0]
+    assert not list(folder.glob(".partial-*"))
+    assert Trainer(plan, 0, folder, torch.device("cpu"), print).history[-1].samples > 0
 
 
 def test_a_finished_run_and_other_peoples_files_are_never_overwritten(finished, tmp_path):

@@ -1,6 +1,7 @@
 """A run's folder. Only the settings that began a run may resume it, and a finished one is never written to."""
 
 import contextlib
+import errno
 import io
 import itertools
 import json
@@ -21,6 +22,7 @@ from kq_train.recipes import DEFAULT, Plan
 
 FORMAT_VERSION = 1
 SETTINGS, CHECKPOINT, POLICY, RESULT, LOCK = "run.json", "checkpoint.npz", "policy.onnx", "result.json", ".lock"
+_CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EIO}
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -86,7 +88,10 @@ def default_folder(plan: Plan, seeds: range) -> Path:
 
 @contextlib.contextmanager
 def claimed(folder: Path, wanted: dict[str, Any]) -> Iterator[None]:
-    """Hold a folder for a run. The system drops the lock if the process is killed."""
+    """Hold a folder for a run. The system drops the lock if the process is killed.
+
+    A full disk, at any time while it is held, is a plain error.
+    """
     with contextlib.ExitStack() as held:
         try:
             if (obstacle := _obstacle(folder, wanted)) is None:
@@ -100,7 +105,14 @@ def claimed(folder: Path, wanted: dict[str, Any]) -> Iterator[None]:
             raise KillQuestError(f"{folder} is in use by another `kq train`; choose another --out") from None
         except OSError as error:
             raise KillQuestError(f"{folder}: {error.strerror}") from None
-        yield
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in _CANNOT_WRITE:
+                raise
+            raise KillQuestError(
+                f"{folder}: {error.strerror}. Any checkpoint is whole: once that is mended, the same command resumes"
+            ) from None
 
 
 def save_checkpoint(folder: Path, arrays: Arrays, history: list[Point]) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from kq_env.api.bots import Bot
+from kq_env.api.capacity import bytes_per_game, require_memory
 from kq_env.api.squad import Squad
 from kq_env.api.team import TeamView
 from kq_env.arena.kernels import IS_ALIVE
@@ -56,15 +57,21 @@ def pick(rivals: Sequence[Rival], rng: np.random.Generator) -> Rival:
 
 
 class Sparring(SquadsVecEnv):
-    """An undecided game ends like a draw, since the clock is observed. `past` is the trainer's to add to."""
+    """An undecided game ends like a draw, since the clock is observed. `past` is the trainer's to add to.
+
+    Shaping is discounted as the learner discounts, `gamma * after - before`. Otherwise a lead would earn interest for
+    as long as it was sat on. The critic thus learns only what the potential gets wrong about the result.
+    """
 
     def __init__(self, plan: Plan, stage: Stage, past: Sequence[Rival], rng: np.random.Generator) -> None:
         self.rivals = [Rival(name, plan.opponents[name]) for name in stage.opponents]
         self.past, self._self_play, self._rng = past, stage.self_play, rng
+        self._gamma = stage.gamma
         seats = [(place, team) for place in map(plan.scenarios.__getitem__, stage.scenarios) for team in place.teams]
         if stage.self_play or len(self.rivals) > 1:
             seats *= -(-MIXED_SQUADS // len(seats))
         games, first = -(-stage.games // len(seats)), self.rivals[0].bot
+        require_memory(games * len(seats), max(bytes_per_game(place) for place, _ in seats))
         super().__init__(
             [Squad(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
         )
@@ -86,6 +93,7 @@ class Sparring(SquadsVecEnv):
         frames, now = [], next(self._clock)
         for index, (squad, rival) in enumerate(zip(self.squads, self._facing, strict=True)):
             frame = squad.step(self._actions[index])
+            frame.rewards[:] -= (1 - self._gamma) * frame.potentials
             ended = frame.outcomes != ONGOING
             outcomes = frame.outcomes[ended & ~self._inherited[index]]
             self._inherited[index] &= ~ended

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from stable_baselines3.common.logger import Logger
 
 from kq_env.api.squad import Squad
 from kq_env.errors import KillQuestError
+from kq_train.event_log import EventLog
 from kq_train.imitation import imitate
 from kq_train.network import Network, deciders, tensors
 from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
@@ -60,7 +61,7 @@ class Trainer(BaseCallback):
         self._rng = np.random.default_rng([seed, self.history[-1].samples])
 
     def run(self) -> None:
-        with _one_thread_each(), contextlib.closing(Logger(None, [TensorBoardOutputFormat(str(self.folder))])) as log:
+        with _one_thread_each(), contextlib.closing(Logger(None, [EventLog(self.folder)])) as log:
             ends = 0.0
             for stage in self.plan.recipe.stages:
                 begins, ends = ends, ends + 60 * stage.minutes
