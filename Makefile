@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test test-browser test-ray test-ecosystem format bench
+.PHONY: train test test-browser test-ray test-bounds test-floors test-ecosystem format bench
 
 train: .venv/train.ready
 	$(BIN)/kq train $(ARGS)
@@ -13,7 +13,14 @@ test: .venv/dev.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Compiled games of every scenario, with each array index checked.
+test-bounds: .venv/dev.ready
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python benchmarks/soak.py $(ARGS)
+
+test-floors: .venv-floors/ready
+	.venv-floors/bin/python -m pytest -m floors tests/install
 
 # Needs Chromium on the PATH.
 test-browser: .venv/dev.ready
@@ -45,6 +52,10 @@ bench: .venv/dev.ready .venv-peers/ready
 .venv-ecosystem/ready: pyproject.toml examples/requirements.txt
 	$(PYTHON) -m venv .venv-ecosystem
 	.venv-ecosystem/bin/python -m pip install --quiet --editable . --requirement examples/requirements.txt
+	touch $@
+
+.venv-floors/ready: pyproject.toml .ci/install-floors | .venv/dev.ready
+	.ci/install-floors $(BIN)/uv .venv-floors
 	touch $@
 
 .venv-peers/ready: benchmarks/peers/requirements.txt
