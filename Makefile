@@ -1,4 +1,4 @@
-# Every target works alone on a fresh machine with Python 3.11 or later: it first makes .venv from pinned versions.
+# Every target works alone on a fresh machine with Python 3.11 to 3.14: it first makes .venv from pinned versions.
 
 PYTHON ?= python3
 BIN := .venv/bin
