@@ -2,9 +2,11 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection
 
 MAX_DIGITS = 19  # of any number in a file or an option; a seed may need them all
+TOO_LONG = f"too long a number; the limit is {MAX_DIGITS} digits"
 MAX_FAULTS = 100  # that one error lists
 _LONGEST_QUOTE = 60
 
@@ -21,7 +23,11 @@ class UnknownNameError(KillQuestError):
 
 def plain(name: str) -> str:
     """A name reduced to what matters when it is typed: `M-16`, `m16` and ` M 16 ` are one gun."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_too_long(value: object) -> bool:
+    return isinstance(value, int) and abs(value) >= 10**MAX_DIGITS
 
 
 def as_text(value: object) -> str:

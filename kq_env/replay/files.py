@@ -15,7 +15,7 @@ from kq_env.replay.shapes import CLOSED, FieldError, Outcome, Team, conform, par
 from kq_env.scenarios.files import Source, file_errors, read_bytes, write_atomically
 
 FORMAT, VERSION, TRUTH = "killquest-replay", 1, "truth"
-MAX_BYTES = 2_000_000_000
+MAX_BYTES = 1_000_000_000  # 50 KB for each step of the longest game; 24 fighters on the largest map take about 15
 
 
 @with_config(CLOSED)

@@ -9,10 +9,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from kq_env.arena.grid import MAX_SIDE
 from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS, MAX_TEAMS
-from kq_env.errors import MAX_DIGITS, MAX_FAULTS, as_text, nearest, plain, spelt, unknown
+from kq_env.errors import MAX_DIGITS, MAX_FAULTS, TOO_LONG, as_text, is_too_long, nearest, plain, spelt, unknown
 
 FORMAT_VERSION = 1
-_TOO_LARGE = 10**MAX_DIGITS
 
 
 class UnknownKeysError(ValueError):
@@ -34,8 +33,8 @@ def _fit_for_a_number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {str(value).lower()}")
     quoted_digits = len(re.sub(r"\D", "", value).lstrip("0")) if isinstance(value, str) else 0
-    if quoted_digits > MAX_DIGITS or (isinstance(value, int) and abs(value) >= _TOO_LARGE):
-        raise ValueError(f"too long a number; the limit is {MAX_DIGITS} digits")
+    if quoted_digits > MAX_DIGITS or is_too_long(value):
+        raise ValueError(TOO_LONG)
     return value
 
 

@@ -81,7 +81,9 @@ class _Mender:
                 self.lines += [line for line in lines_of(fault) if line not in self.lines]
 
     def may_have_caused(self, fault: str) -> bool:
-        """Whether a fault of legality speaks of a key whose value was left out."""
+        """Whether a fault of legality speaks of a key whose value was left out, or of all the list that held it."""
+        if any(fault.startswith(f"{gap[0]}:") for gap in self._left_out):
+            return True
         keys = {part for gap in self._left_out for part in [each for each in gap if isinstance(each, str)][-1:]}
         return not set(map(plain, keys)).isdisjoint(map(plain, re.findall(r"\w+", fault)))
 

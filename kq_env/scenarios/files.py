@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kq_env.errors import MAX_DIGITS, KillQuestError, as_text, plain, quoted, spelt
+from kq_env.errors import TOO_LONG, KillQuestError, as_text, plain, quoted, spelt
 from kq_env.scenarios.faults import checked as checked
 from kq_env.scenarios.faults import refuse as refuse
 
@@ -88,7 +88,7 @@ def read_json(path: Path, limit: int) -> Any:
     except RecursionError:
         cause = "its brackets are nested too deeply"
     except ValueError:
-        cause = f"too long a number; the limit is {MAX_DIGITS} digits"
+        cause = TOO_LONG
     raise KillQuestError(f"{path}: not valid JSON: {cause}")
 
 
@@ -104,7 +104,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         cause = "its brackets are nested too deeply"
     except ValueError:
         line = text.count("\n", 0, max(re.finditer(r"[\d_]+", text), key=lambda run: len(run[0])).start()) + 1
-        cause = f"line {line}: too long a number; the limit is {MAX_DIGITS} digits"
+        cause = f"line {line}: {TOO_LONG}"
     raise KillQuestError(f"{path}: not valid TOML: {cause}")
 
 
@@ -117,6 +117,8 @@ def _toml_cause(text: str, complaint: str) -> str:
     rest, heading = line[column - 1 :], re.match(r"\s*\[+([^][]{1,60})\]", line)
     if _CURLY_QUOTE.match(rest) or (not rest and _CURLY_QUOTE.search(line)):
         cause = 'curly quotes, as a word processor types them; use straight ones (")'
+    elif line.lstrip().startswith("```"):
+        cause = "a Markdown fence was copied with the text; remove the lines of ```"
     elif heading and complaint.startswith("Cannot"):
         cause = f"{heading[1]} is given twice; if it is a list, head each entry [[{heading[1]}]]"
     elif complaint.startswith("Cannot overwrite"):

@@ -4,7 +4,7 @@ import json
 
 from pydantic_core import ErrorDetails
 
-from kq_env.errors import quoted
+from kq_env.errors import TOO_LONG, is_too_long, quoted
 
 Location = tuple[int | str, ...]
 
@@ -12,7 +12,8 @@ LISTS = ("is_instance_of", "sequence_str", "list_type", "tuple_type")
 _TABLES = ("model_type", "model_attributes_type", "dict_type", "mapping_type")
 _NEEDS = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float", "int_parsing_size"), "a whole number"),
-    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),
+    **dict.fromkeys(("float_parsing", "finite_number"), "a number"),
+    "float_type": "a number without quotes",
     **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
     **dict.fromkeys(("string_type", "string_unicode"), "text in quotes"),
     "greater_than": "greater than {gt:,}",
@@ -41,6 +42,8 @@ def lines_of(fault: ErrorDetails) -> list[str]:
 def _cause(fault: ErrorDetails) -> str:
     kind, given, terms = fault["type"], fault["input"], fault.get("ctx", {})
     key = fault["loc"][-1] if fault["loc"] else 0
+    if is_too_long(given):
+        return TOO_LONG
     if kind in _SAYINGS:
         return _SAYINGS[kind].format(**terms)
     if kind in _NEEDS:
@@ -48,7 +51,7 @@ def _cause(fault: ErrorDetails) -> str:
     if kind in LISTS:
         if isinstance(given, dict):
             heading = ".".join(part for part in fault["loc"] if isinstance(part, str))
-            return f"must be a list; head each entry [[{heading}]], with two brackets, not [{heading}]"
+            return f"must be a list; head each entry [[{heading}]], with two brackets, or write {key} = [{{ ... }}]"
         return f"must be a list; write {key} = [{_as_typed(given)}]"
     if kind in _TABLES:
         return f"must be a table, not {_described(given)}{_table_hint(fault['loc'], given)}"

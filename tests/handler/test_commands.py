@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,10 +10,14 @@ from pathlib import Path
 import pytest
 
 from kq_agents.draft import draft, trial
+from kq_agents.draft.breeding import Proving
 from kq_agents.draft.trials import Sparring
 from kq_agents.match import Match
 from kq_env.arena.dice import HELD_OUT_SEEDS
+from kq_env.handler.campaign import new_campaign, refit
 from kq_env.handler.ledger import claimed, load_campaign
+from kq_env.handler.rosters import roster_text
+from kq_env.rulesets.killquest.files import FighterEntry
 from kq_env.rulesets.killquest.muster import roster_faults
 from kq_env.scenarios import load_roster
 from support import command
@@ -61,6 +66,69 @@ def test_any_funds_give_a_legal_team_for_exactly_the_budget(scenario, funds, mon
     assert roster_faults(draft(funds, scenario, budget=203), funds) == []
     assert len(set(seeds)) == len(seeds) == 203
     assert max(seeds) < HELD_OUT_SEEDS <= Match("hunter", "hunter").seed_of(0)
+
+
+@pytest.mark.parametrize("out", ["file/team.toml", "folder --force", "x" * 300], ids=["in a file", "folder", "long"])
+def test_an_out_that_cannot_be_written_is_refused_before_any_battle(kq, out, monkeypatch):
+    Path("file").touch()
+    Path("folder").mkdir()
+    monkeypatch.setattr(Proving, "best", lambda *args: pytest.fail("it searched"))
+    assert out.split()[0] in kq(f"draft --out {out}", 2)
+    assert sorted(map(str, Path().iterdir())) == ["file", "folder"]
+
+
+def before_generation(number, monkeypatch, mishap):
+    """Returns a list that gains each generation's best team."""
+    leaders, best = [], Proving.best
+
+    def judge(*args):
+        if len(leaders) == number - 1:
+            mishap()
+        teams = best(*args)
+        leaders.append([(outfit.entry.stats, list(outfit.entry.gear)) for outfit in teams[0]])
+        return teams
+
+    monkeypatch.setattr(Proving, "best", judge)
+    return leaders
+
+
+def test_ctrl_c_keeps_the_best_team_so_far(kq, monkeypatch):
+    leaders = before_generation(3, monkeypatch, lambda: signal.raise_signal(signal.SIGINT))
+    assert "best team so far is in team.toml" in kq("draft --budget 200 --out team.toml", 130)
+    kept = load_roster(TEAM)
+    assert kept.name == "Drafted (unfinished)"
+    assert [(entry.stats, list(entry.gear)) for entry in kept.fighters] == leaders[1]
+
+
+def test_ctrl_c_before_any_team_is_judged_leaves_an_old_file_alone(kq, monkeypatch):
+    TEAM.write_text("mine")
+    before_generation(1, monkeypatch, lambda: signal.raise_signal(signal.SIGINT))
+    assert "nothing was written" in kq("draft --out team.toml --force", 130)
+    assert TEAM.read_text() == "mine"
+
+
+def test_a_disk_that_fills_does_not_lose_the_search(kq, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    before_generation(2, monkeypatch, lambda: monkeypatch.setattr(os, "fsync", full))
+    printed, _, cause = kq("draft --budget 200 --out team.toml --json", 2).partition("Error: ")
+    assert cause == "team.toml: No space left on device\n"
+    Path("printed.toml").write_text(printed)
+    assert roster_text(load_roster("printed.toml")) == roster_text(draft(budget=200))
+
+
+def test_a_refit_is_told_its_misspellings_and_faults_at_once(kq):
+    TEAM.write_text('fighters = [{ name = "Ann", gear = ["knfe"] }, { name = "Ann", stats = { dex = 21 } }]')
+    told = kq("campaign war.json --team red --refit team.toml", 2)
+    assert "did you mean 'knife'" in told and "DEX 21" in told and "an earlier fighter has this name" in told
+
+
+def test_a_veteran_is_known_however_its_accents_are_stored():
+    campaign = new_campaign("duel")
+    veteran = FighterEntry(name="Zo\u00eb", veteran=True)
+    campaign = campaign.with_team(0, campaign.teams[0].but(fighters=[veteran]))
+    assert refit(campaign, 0, [FighterEntry(name="Zoe\u0308")]).teams[0].fighters == [veteran]
 
 
 def test_even_a_short_search_beats_the_generated_teams():

@@ -4,6 +4,10 @@ import kq_env
 from kq_env import KillQuestError
 from kq_env.arena.board import edge, marked
 from kq_env.arena.grid import DOOR, EAST, INSIDE, NORTH, OPEN, SOUTH, WALL, WEST, square_at
+from kq_env.handler.campaign import new_campaign
+from kq_env.handler.ledger import load_campaign, save_campaign
+from kq_env.replay import check_replay, load_replay, record, save_replay
+from kq_env.scenarios import shipped
 from support.suite import snowballs
 
 HOUSE = """
@@ -61,3 +65,50 @@ def test_the_same_map_drawn_otherwise_is_the_same(variant):
 def test_a_faulty_drawing_is_told_where(drawing, message):
     with pytest.raises(KillQuestError, match=message):
         drawn(drawing)
+
+
+YARD = """\
++---+---+---+
+| 1       2 |
++   +   +   +
+|     #     |
++---+---+---+
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "notice"),
+    [
+        ("| 1    ", "| 1   3", "line 2: 3 is a start for green, so it is not used: only 2 teams play"),
+        ("# ", "#2", "line 4: blue's start is on rock"),
+        ("# ", "#$", "line 4: '$' is on rock"),
+        ("| 1", "i 1", "line 2: 'i' (illusion wall) is on an outer wall"),
+        ("2 |", "2 f", "line 2: 'f' (fire wall) is on an outer wall"),
+        ("+---+", "+ f +", "line 1: 'f' (fire wall) is on an outer wall"),
+        ("  #", "i #", "line 4: 'i' (illusion wall) is beside rock"),
+        ("#     |\n+---+---", "#     |\n+---+ D ", "line 5: a door has no floor on either side"),
+        ("+   +", "+i f+", "line 3: an edge takes one sign, so 'f' is not used beside 'i'"),
+    ],
+)
+def test_a_sign_that_can_have_no_effect_is_pointed_out_and_the_map_still_opens(old, new, notice, caplog):
+    setting = kq_env.scenario_from({"map": {"drawing": YARD.replace(old, new, 1)}}, "mine.toml")
+    (message,) = caplog.messages
+    assert message.startswith(f"mine.toml: map drawing: {notice}")
+    assert setting.setup["width"][0] == 3
+
+
+@pytest.mark.parametrize("entry", [{"drawing": YARD}, *({"file": name} for name in shipped("map"))])
+def test_a_sound_map_gets_no_notice(entry, caplog):
+    kq_env.scenario_from({"map": entry})
+    assert caplog.messages == []
+
+
+def test_a_campaign_and_a_replay_that_hold_such_signs_open(tmp_path):
+    drawing = YARD.replace("| 1    ", "| 1   3").replace("# ", "#2")
+    campaign = new_campaign(kq_env.scenario_from({"map": {"drawing": drawing.replace("| 1", "i 1")}}))
+    save_campaign(campaign, tmp_path / "war.json")
+    assert load_campaign(tmp_path / "war.json").setting().setup.tobytes() == campaign.setting().setup.tobytes()
+    save_replay(record(drawn(drawing), 1, [[0] * 4], compiled=False), tmp_path / "game.json")
+    replay = load_replay(tmp_path / "game.json")
+    check_replay(replay, compiled=False)
+    assert replay["setup"]["drawing"] == drawing.strip()
