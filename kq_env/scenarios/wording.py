@@ -12,7 +12,8 @@ LISTS = ("is_instance_of", "sequence_str", "list_type", "tuple_type")
 _TABLES = ("model_type", "model_attributes_type", "dict_type", "mapping_type")
 _NEEDS = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float", "int_parsing_size"), "a whole number"),
-    **dict.fromkeys(("float_parsing", "finite_number"), "a number"),
+    "finite_number": "a finite number",
+    "float_parsing": "a number",
     "float_type": "a number without quotes",
     **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
     **dict.fromkeys(("string_type", "string_unicode"), "text in quotes"),
