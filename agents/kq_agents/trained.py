@@ -4,6 +4,7 @@ import functools
 import hashlib
 import itertools
 import os
+import re
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +16,10 @@ from kq_env.api.team import Observations, TeamView, blank_observations
 from kq_env.errors import KillQuestError, spelt
 from kq_env.rulesets.base import AnyRuleset
 
+# onnxruntime reports to Microsoft unless this is set when it starts. Whatever in this project may import it, the
+# exporter included, imports this module first.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 STAMP_KEY, STAMP_FORMAT = "killquest", 1
 INPUTS = ("action_mask", "grid", "observation")
 MAX_BYTES = 256_000_000
@@ -23,6 +28,7 @@ CHAMPIONS = Path(__file__).parent / "champions"
 # How often a fighter hesitates, and waits. Otherwise it takes the likeliest action, or at `sampled` draws one.
 # A temperature would not do: the scale of the logits differs from one policy to the next.
 LEVELS = {"easy": 0.4, "normal": 0.15, "hard": 0.0, "sampled": 0.0}
+REDRAWS = 16  # see `protocol.lending`
 
 
 class Stamp(BaseModel):
@@ -58,9 +64,12 @@ class Stamp(BaseModel):
 class Trained:
     """A policy file at one of `LEVELS`. Chance comes from the team's `luck`, so a game replays at any level."""
 
+    stateless = True
+
     def __init__(self, path: str | os.PathLike[str], level: str = "hard") -> None:
         self.path, self.level = Path(path), spelt("level", level, LEVELS)
         self.sampled = self.level != "hard"
+        self.redraws = REDRAWS * self.sampled
         try:
             with self.path.open("rb") as file:
                 self._model = file.read(MAX_BYTES + 1)
@@ -82,9 +91,16 @@ class Trained:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a pool would not survive a fork, and its sums would vary from run to run
         options.log_severity_level = 4
+        # Weights in another file would be outside the policy's hash, so they are sought where no file can be.
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         try:
             return onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"], enable_fallback=False)
         except Exception as error:  # onnxruntime's errors share no other base
+            if re.search(f"external (data|tensor)|{os.devnull}\\b", str(error), re.IGNORECASE):
+                raise KillQuestError(
+                    f"{self.path}: takes weights from another file, and a policy must be one file: "
+                    "save it again with onnx.save(onnx.load(OLD), NEW)"
+                ) from None
             raise KillQuestError(f"{self.path}: not an ONNX model that can be run: {error}") from None
 
     def _read_stamp(self) -> Stamp:
@@ -164,10 +180,11 @@ def from_spec(spec: str) -> Trained:
 class Champion:
     """The shipped policy of whichever ruleset is being played."""
 
-    level = "hard"
+    level, stateless = "hard", True
 
     def __init__(self) -> None:
         self.sampled = self.level != "hard"
+        self.redraws = REDRAWS * self.sampled
         self._policies: dict[str, Trained] = {}
 
     @functools.cached_property

@@ -1,10 +1,11 @@
 import json
+import os
 import pickle
 import subprocess
 import sys
 
 import numpy as np
-import onnxruntime
+import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
@@ -106,8 +107,49 @@ def test_a_broken_file_is_refused(tmp_path):
         load_bot("champion", RULESET)
 
 
+@pytest.mark.parametrize("holder", ["initializer", "constant", "branch"])
+@pytest.mark.parametrize("location", ["weights.bin", "../{folder.name}/weights.bin", "{folder}/weights.bin"])
+def test_a_file_that_takes_weights_from_another_is_refused(tmp_path, monkeypatch, holder, location):
+    monkeypatch.chdir(tmp_path)
+    model = onnx.load(policy(tmp_path))
+    graph, weights = model.graph, model.graph.initializer.pop()
+    (tmp_path / "weights.bin").write_bytes(weights.raw_data)
+    onnx.external_data_helper.set_external_data(weights, location.format(folder=tmp_path))
+    weights.ClearField("raw_data")
+    if holder == "initializer":
+        graph.initializer.append(weights)
+    elif holder == "constant":
+        graph.node.insert(0, helper.make_node("Constant", [], ["fixed"], value=weights))
+    else:
+        weights.name, out = "inner", helper.make_tensor_value_info("out", TensorProto.FLOAT, None)
+        branch = helper.make_graph([helper.make_node("Neg", ["inner"], ["out"])], "branch", [], [out], [weights])
+        graph.initializer.append(numpy_helper.from_array(np.array(True), "always"))
+        graph.node.insert(0, helper.make_node("If", ["always"], ["fixed"], then_branch=branch, else_branch=branch))
+    (tmp_path / "policy.onnx").write_bytes(model.SerializeToString())
+    with pytest.raises(KillQuestError, match=r"policy\.onnx: takes weights from another file"):
+        load_bot("policy.onnx", RULESET)
+
+
+@pytest.mark.parametrize(("setting", "seen"), [({}, "1"), ({"ORT_DISABLE_TELEMETRY": "0"}, "0")])
+def test_telemetry_is_off_before_onnxruntime_starts_unless_the_user_chose(setting, seen):
+    """The program stops at the import, so onnxruntime never runs with it on."""
+    code = (
+        "import os, sys\n"
+        "class Spy:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name == 'onnxruntime':\n"
+        "            print(os.environ.get('ORT_DISABLE_TELEMETRY'), end='', flush=True), os._exit(0)\n"
+        "sys.meta_path.insert(0, Spy)\n"
+        "from kq_env import load_bot; load_bot(sys.argv[1])"
+    )
+    env = {key: value for key, value in os.environ.items() if key != "ORT_DISABLE_TELEMETRY"} | setting
+    assert subprocess.check_output([sys.executable, "-c", code, CHAMPIONS / "vgq.onnx"], env=env, text=True) == seen
+
+
 @pytest.mark.parametrize("ruleset", HOMES)
 def test_each_champion_is_small_matches_its_fixed_sample_and_beats_hunter(ruleset):
+    import onnxruntime  # not before `kq_agents.trained` has turned its telemetry off
+
     file, sample = CHAMPIONS / f"{ruleset}.onnx", json.loads((SAMPLES / f"{ruleset}.json").read_text())
     assert file.stat().st_size <= 2_000_000
     types = idle_observations(get_ruleset(ruleset), 1)
