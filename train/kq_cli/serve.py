@@ -48,7 +48,8 @@ def command(
         from kq_agents.server.app import create_app, listen, server_for
         from kq_agents.server.guards import Guard
     except ModuleNotFoundError as error:
-        raise KillQuestError(f"HTTP needs {error.name}: pip install 'killquest[serve]', or use --stdio") from None
+        advice = 'run pip install ".[serve]" in your clone of KillQuest, or use --stdio'
+        raise KillQuestError(f"HTTP needs {error.name}: {advice}") from None
     app = create_app(service, Guard(host, os.environ.get(TOKEN_VARIABLE) or None, allow_host or (), allow_origin or ()))
     with listen(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

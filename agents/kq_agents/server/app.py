@@ -22,12 +22,14 @@ from kq_agents.protocol import Limits, Service
 from kq_agents.protocol.hosting import Refusal
 from kq_agents.protocol.operations import OPERATIONS, Operation, failure, too_large
 from kq_agents.protocol.schema import TITLE, json_schema, openapi
+from kq_agents.server.connections import TimedConnection
 from kq_agents.server.guards import Guard
 from kq_agents.web import play_page
 from kq_env.errors import KillQuestError
 from kq_env.replay.shapes import FieldError, parse
 
-_WORKERS = ThreadPoolExecutor(32)  # so that a bot that is compiling or searching holds up nobody else
+# Threads start only as needed. There are enough that requests which queue behind a compile hold up nobody else.
+_WORKERS = ThreadPoolExecutor(1024)
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
 
@@ -98,6 +100,7 @@ class _Gate:
 def create_app(service: Service, guard: Guard | None = None) -> FastAPI:
     guard = guard or Guard()
     app: FastAPI = FastAPIOffline(title=TITLE, redoc_url=None, redirect_slashes=False)
+    app.state.limits = service.limits
     app.openapi = functools.cache(openapi)  # type: ignore[method-assign]
     for path in dict.fromkeys(each.path for each in OPERATIONS.values()):
         methods = {each.method: each for each in OPERATIONS.values() if each.path == path}
@@ -128,7 +131,7 @@ def server_for(app: FastAPI) -> uvicorn.Server:
     """Call its `run` with a list of one socket from `listen`."""
     settings = uvicorn.Config(
         app,
-        http="h11",  # httptools is a little quicker, but puts no limit on headers
+        http=TimedConnection.allowing(app.state.limits.request_seconds),
         log_level="warning",
         access_log=False,
         ws="none",
