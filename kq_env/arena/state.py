@@ -4,7 +4,8 @@ The truth and each team's knowledge are records of the same kind, a `World`. So 
 either, and whatever is given only a team's view cannot depend on what the team has not perceived.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from kq_env.arena.dice import MAX_SEED, WORD, Dice
 from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, Square
@@ -65,6 +66,14 @@ class Choices(Record):
     routes: Ints = span(0, 255, MOVES + 31 & -32)  # see `paths.plan_routes`
 
 
+class Told(NamedTuple):
+    """What a view from outside the engine said for itself."""
+
+    keys: Collection[str]  # the world's fields that it gave, and its marks, as "marks.hazard"
+    fresh: Sequence[int]  # the seats that it filled from a roster; a view that the engine made has none
+    whole: bool  # it has the form of a view that the engine made
+
+
 class World(Record):
     width: int = span(1, MAX_SIDE)
     height: int = span(1, MAX_SIDE)
@@ -83,6 +92,12 @@ class World(Record):
     choices: Sequence[Choices] = many(Choices, MAX_FIGHTERS)  # in a view, for its own fighters
     opaque: Ints = span(0, 2**63 - 1, SIGHT_ROWS)  # a bit for each edge that stops sight: see `sight`
     squares: Sequence[Square] = many(Square, SQUARES)
+
+    def presume(self, told: Told) -> None:
+        """Fill in what a view from outside left out, where that follows from the rest of it. Never compiled.
+
+        The fighters have their places, statuses and rosters. Their own `state` is written afterwards, and so prevails.
+        """
 
 
 class Event(Record):

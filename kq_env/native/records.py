@@ -33,6 +33,7 @@ class Field:
     """What a record knows about one of its fields. Arrays and nested records are wrapped once, on first use."""
 
     names: Sequence[str] = ()
+    default = 0
 
     def __init__(self, element: np.dtype[Any], count: int | None, public: bool, bounds: tuple[int, int]) -> None:
         self.element, self.count, self.public = element, count, public
@@ -70,15 +71,21 @@ class Number(Field):
         self._codec.pack_into(holder.raw, holder.offsets[self.name], int(value))
 
 
-def span(low: int, high: int, count: int | None = None, *, public: bool = False, names: Sequence[str] = ()) -> Any:
+def span(
+    low: int, high: int, count: int | None = None, *, public: bool = False, names: Sequence[str] = (), default: int = 0
+) -> Any:
     """A whole number from `low` to `high`, or an array of `count` of them, in the smallest type that fits.
 
     If the number is a kind, `names` has a word for each value from `low` up, which the JSON protocol uses instead.
+    `default` is what a single number of a world or a fighter is when a JSON view leaves it out. It does not affect
+    new records, which are all zeros.
     """
+    if default and (count is not None or not low <= default <= high):
+        raise ValueError(f"a default needs a single number, and must be from {low} to {high}")
     kinds = (np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64)
     element = np.dtype(next(kind for kind in kinds if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max))
     field = Number(element, public, (low, high)) if count is None else Field(element, count, public, (low, high))
-    field.names = names
+    field.names, field.default = names, default
     return field
 
 

@@ -1,6 +1,11 @@
 """HTTP, against a server of our own on loopback."""
 
+import contextlib
 import socket
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -9,13 +14,15 @@ from hypothesis import given
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from kq_agents.protocol import Limits, Service
+from kq_agents.protocol import Limits, Service, view_of
 from kq_agents.protocol.operations import OPERATIONS
+from kq_agents.scripted.hunter import Hunter
 from kq_agents.server.app import listen
 from kq_agents.server.guards import Guard
 from kq_cli.main import main
 from kq_env.errors import KillQuestError
 from server import crowd
+from strange_views import real_views
 from support.mangling import seeded
 from support.serving import serving
 from support.suite import scenario
@@ -66,6 +73,58 @@ def test_a_body_that_never_comes_is_given_up_on(web):
     with socket.create_connection((web.base_url.host, web.base_url.port), timeout=30) as connection:
         connection.sendall(b"POST /v1/matches HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         assert connection.recv(100).startswith(b"HTTP/1.1 408")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        b"",
+        b"GET / HTTP/1.1\r\nHost: loc",
+        b"GET /v1/rulesets/vgq HTTP/1.1\r\nHost: localhost\r\n\r\nGET /v1",
+        b"POST /v2 HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n\r\n{",
+    ],
+)
+@pytest.mark.parametrize("drip", [b"", b"a"])
+def test_a_connection_that_is_silent_or_only_drips_is_closed(web, said, drip):
+    with socket.create_connection((web.base_url.host, web.base_url.port), timeout=0.2) as connection:
+        connection.sendall(said)
+        for _ in range(150):
+            try:
+                if not connection.recv(1 << 16):
+                    return
+            except TimeoutError:
+                with contextlib.suppress(ConnectionError):
+                    connection.sendall(drip)
+            except ConnectionError:
+                return
+    pytest.fail("it is still open")
+
+
+def test_a_compile_for_one_ruleset_holds_up_no_other_and_outlasts_the_time_limit(monkeypatch):
+    """Here the compile lasts until we end it, and dozens of requests queue behind it."""
+    compiling, compiled, act = threading.Event(), threading.Event(), Hunter.act
+    slow, quick = ({"view": view_of(next(real_views(scenario(name))))} for name in ("sskiller", "snowballs"))
+
+    def held(bot, team):
+        if team.ruleset.name == "sskiller":
+            compiling.set()
+            compiled.wait()
+        return act(bot, team)
+
+    monkeypatch.setattr(Hunter, "act", held)
+    with (
+        serving(Service(limits=Limits(request_seconds=1), compiled=False)) as url,
+        httpx.Client(base_url=url, trust_env=False, timeout=60, headers={"Connection": "close"}) as client,
+        ThreadPoolExecutor(40) as pool,
+    ):
+        try:
+            queue = [pool.submit(client.post, "/v1/bots/hunter", json=slow) for _ in range(40)]
+            assert compiling.wait(60)
+            time.sleep(2.5)
+            assert client.post("/v1/bots/hunter", json=quick).status_code == 200
+        finally:
+            compiled.set()
+        assert [each.result().status_code for each in queue] == [200] * 40
 
 
 @pytest.mark.parametrize(
@@ -121,6 +180,13 @@ def test_the_command_refuses_before_it_listens(monkeypatch, capsys):
         main(["serve", "--host", "0.0.0.0"])
     busy, exposed = capsys.readouterr().err.splitlines()
     assert "cannot listen" in busy and "KQ_TOKEN" in exposed
+
+
+def test_without_the_extra_the_command_says_to_install_it_from_the_clone(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "kq_agents.server.app", None)
+    with pytest.raises(SystemExit, match="2"):
+        main(["serve"])
+    assert 'pip install ".[serve]"' in capsys.readouterr().err
 
 
 def test_matches_played_at_once_do_not_affect_each_other():

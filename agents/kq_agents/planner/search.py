@@ -25,6 +25,8 @@ class Planner:
     random teams, and a decision follows from the view alone, wherever that came from.
     """
 
+    stateless = True  # see `protocol.lending`
+
     def __init__(self, rollouts: int = ROLLOUTS, scenario: Source | Scenario | None = None) -> None:
         self.rollouts = whole_number("rollouts", rollouts, SHORTLIST * (SHORTLIST.bit_length() - 1), 1_000_000)
         self.scenario = None if scenario is None else load_scenario(scenario)

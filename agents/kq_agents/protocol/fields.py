@@ -1,6 +1,7 @@
 """Any record as JSON, and back. The shape and its checks follow from the record's own fields and bounds.
 
-A field that is zero is left out, and so is the empty end of an array. Writing changes only what is given.
+A field that is zero is left out, unless it has another default, and so is the empty end of an array. Writing changes
+only what is given.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -130,6 +131,7 @@ class RecordCodec:
     ) -> None:
         self._fields = {name: field for name, field in record.fields.items() if name not in skip}
         self._offsets = record.offsets
+        self.defaults = {name: field.default for name, field in self._fields.items() if field.default}
         self._codecs = {
             name: _codec(title + name.title().replace("_", ""), field, (names or {}).get(name, field.names))
             for name, field in self._fields.items()
@@ -140,8 +142,12 @@ class RecordCodec:
         return {
             name: self._codecs[name].read(getattr(record, name))
             for name, field in self._fields.items()
-            if bytes(record.raw[self._offsets[name] : self._offsets[name] + field.size]).strip(b"\0")
+            if field.default or bytes(record.raw[self._offsets[name] : self._offsets[name] + field.size]).strip(b"\0")
         }
+
+    def set_defaults(self, record: Record) -> None:
+        for name, value in self.defaults.items():
+            setattr(record, name, value)
 
     def write(self, holder: Any, key: Any, given: Mapping[str, Any], locate: Locate) -> None:
         self.update(holder[key], given, locate)
@@ -164,6 +170,8 @@ def _codec(title: str, field: records.Field, names: Sequence[str]) -> Codec:
     element: Codec
     if field.record is not None:
         element = RecordCodec(title, field.record)
+        if element.defaults:
+            raise TypeError(f"{field.record.__name__}: only a world's or a fighter's own fields can have a default")
     elif field.element == np.bool_:
         element = _Plain(StrictBool)
     elif names:

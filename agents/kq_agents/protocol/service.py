@@ -3,22 +3,19 @@
 import functools
 import logging
 import random
-import threading
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from kq_agents.protocol import messages
 from kq_agents.protocol.hosting import HostedMatch, Lobby, Refusal
+from kq_agents.protocol.lending import LentBot
 from kq_agents.protocol.messages import PROTOCOL
 from kq_agents.protocol.options import living, spell_out
 from kq_agents.protocol.views import team_from
-from kq_env.api.bots import Bot, BotSpec, ask, bot_names, load_bot
-from kq_env.api.team import TeamView
+from kq_env.api.bots import BotSpec, bot_names, load_bot
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
@@ -38,31 +35,7 @@ class Limits(NamedTuple):
     matches: int = 1000
     idle_seconds: float = 1800
     request_bytes: int = MAX_BYTES
-    request_seconds: float = 10  # for its body to arrive
-
-
-class _Lent:
-    """A bot shared by every client. It is asked one thing at a time, so it need not be safe for threads."""
-
-    def __init__(self, name: str, bot: Bot) -> None:
-        self.name, self.bot, self._lock = name, bot, threading.Lock()
-
-    @functools.cache  # noqa: B019 (a service keeps its bots for good)
-    def plays(self, ruleset: AnyRuleset) -> bool:
-        try:
-            with self._lock:
-                load_bot(self.bot, ruleset)
-        except KillQuestError:
-            return False
-        return True
-
-    def __call__(self, team: TeamView) -> NDArray[np.int64]:
-        try:
-            with self._lock:
-                return ask(self.bot, team)
-        except KillQuestError as error:
-            log.warning("Bot %s failed: %s", self.name, error)  # it may name the operator's files
-            raise Refusal(502, "bot", f"{self.name} failed to answer") from None
+    request_seconds: float = 10  # for its head to arrive, and again for its body
 
 
 class Service:
@@ -82,7 +55,7 @@ class Service:
         compiled: bool = True,
     ) -> None:
         self.limits, self._replays, self._compiled = limits, replays, compiled
-        self._bots = {name: _Lent(name, load_bot(spec)) for name, spec in (bots or {}).items()}
+        self._bots = {name: LentBot(name, load_bot(spec)) for name, spec in (bots or {}).items()}
         self._own_scenarios = {name: load_scenario(source) for name, source in (scenarios or {}).items()}
         self._bot_names = list(dict.fromkeys([*self._bots, "hunter", *bot_names()]))
         self._scenario_names = list(dict.fromkeys([*self._own_scenarios, "skirmish", *shipped("scenario")]))
@@ -145,7 +118,8 @@ class Service:
         ruleset, view = team.ruleset, team.ruleset.world.at(team.records, 0)
         _check_plays(lent, ruleset)
         seats, declarations = living(view), []
-        actions = lent(team)[0].tolist() if seats else []
+        answer = lent if "round" in given else lent.without_clock
+        actions = answer(team)[0].tolist() if seats else []
         for me in seats:
             action = actions[me - view.first[view.team]]
             declarations.append(spell_out(ruleset, view, me, action if is_legal(view.choices[me], action) else WAIT))
@@ -189,8 +163,8 @@ class Service:
         self._lobby.find(match, remove=True)
         return {"protocol": PROTOCOL}
 
-    def _bot(self, name: str) -> _Lent:
-        return self._bots.get(name) or self._bots.setdefault(name, _Lent(name, load_bot(name)))
+    def _bot(self, name: str) -> LentBot:
+        return self._bots.get(name) or self._bots.setdefault(name, LentBot(name, load_bot(name)))
 
     def _scenario(self, name: str) -> Scenario:
         return self._own_scenarios.get(name) or load_scenario(name)
@@ -203,7 +177,7 @@ def _listed(what: str, name: str, names: Collection[str], status: int = 422) -> 
     return name
 
 
-def _check_plays(lent: _Lent, ruleset: AnyRuleset) -> None:
+def _check_plays(lent: LentBot, ruleset: AnyRuleset) -> None:
     if not lent.plays(ruleset):
         raise FieldError("bot", f"{lent.name} cannot play {ruleset.name}")
 

@@ -1,8 +1,9 @@
 """A team's knowledge as JSON, and back. Nothing from outside reaches compiled code but through `team_from`."""
 
+import contextlib
 import functools
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Required
 
 import numpy as np
@@ -22,6 +23,7 @@ from kq_env.arena.state import (
     STATUS_NAMES,
     TEAM_NAMES,
     UNSEEN,
+    Told,
     World,
     has_bit,
     seats,
@@ -35,7 +37,8 @@ from kq_env.replay.shapes import At, FieldError, Round, Seat, Status, Team, conf
 from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 
-DEFAULT_LAST_ROUND = 100
+DEFAULT_ROUNDS = 100
+_WHOLE = {"rules_version", "round", "step", "last_round", "fire_round", "luck", "state"}  # `view_of` gives them all
 _NOWHERE = (ABSENT, UNSEEN)  # nothing is told of a fighter with such a status
 
 
@@ -73,7 +76,9 @@ class ViewCodec:
             "team": Required[Team],
             "round": _about(counted, "By default 1."),
             "step": _about(Literal[tuple(ruleset.steps)], "What is declared now; by default the round's first step."),
-            "last_round": _about(counted, f"By default {DEFAULT_LAST_ROUND}, or this round if that is later."),
+            "last_round": _about(
+                counted, f"By default {DEFAULT_ROUNDS}; after that round, {DEFAULT_ROUNDS} rounds from now."
+            ),
             "fire_round": _about(Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)], "By default 0: no closing fire."),
             "luck": _about(Annotated[StrictInt, Field(ge=0, lt=2**31)], "Seeds the bot's own dice; by default 0."),
             "map": Required[Chart],
@@ -153,6 +158,20 @@ def _check_status(status: int, given: Mapping[str, Any], own: bool, leader: bool
         raise FieldError("roster", "a living fighter needs `roster`, `state` or both")
 
 
+def _told(given: Mapping[str, Any]) -> Told:
+    keys = {*given.get("state", ()), *(f"marks.{name}" for name in given["map"].get("marks", ()))}
+    fresh = [seat for seat, fighter in enumerate(given["fighters"]) if "roster" in fighter and "at" in fighter]
+    return Told(keys, fresh, not fresh and given.keys() >= _WHOLE)
+
+
+@contextlib.contextmanager
+def _within(field: str) -> Iterator[None]:
+    try:
+        yield
+    except FieldError as error:
+        raise error.within(field) from None
+
+
 class _Reader:
     """Fills a blank record from JSON of the right shape, and refuses what could not be."""
 
@@ -163,24 +182,30 @@ class _Reader:
         self.untold = 0
         self._set_clock(given)
         self._set_teams(given)
-        field = "map"
-        try:
+        with _within("map"):
             lay_chart(ruleset.floors, self.view, given["map"])
-            field = "state"
+        with _within("state"):
+            self.codec.world.set_defaults(self.view)
             self.codec.world.update(self.view, given.get("state", {}), self._locate)
-            for step in (self._seat, self._check_fighter):
-                for seat, fighter in enumerate(given["fighters"]):
-                    field = f"fighters[{seat}]"
-                    step(seat, fighter)
-        except FieldError as error:
-            raise error.within(field) from None
+        self._for_each(given["fighters"], self._seat)
+        self.view.presume(_told(given))
+        self._for_each(given["fighters"], self._change_fighter)
+        self._for_each(given["fighters"], self._check_fighter)
         for flaw in ruleset.flaws(self.view):
             raise FieldError(*flaw.split(": ", 1))
+
+    def _for_each(self, fighters: Sequence[Mapping[str, Any]], step: Callable[[int, Mapping[str, Any]], None]) -> None:
+        for seat, fighter in enumerate(fighters):
+            try:
+                step(seat, fighter)
+            except FieldError as error:
+                raise error.within(f"fighters[{seat}]") from None
 
     def _set_clock(self, given: Mapping[str, Any]) -> None:
         view, steps = self.view, self.ruleset.steps
         view.round, view.steps, view.step = given.get("round", 1), len(steps), steps.index(given.get("step", steps[0]))
-        view.last_round = given.get("last_round", max(DEFAULT_LAST_ROUND, view.round))
+        usual = DEFAULT_ROUNDS if view.round <= DEFAULT_ROUNDS else min(view.round + DEFAULT_ROUNDS, MAX_ROUNDS)
+        view.last_round = given.get("last_round", usual)
         view.fire_round, view.luck = given.get("fire_round", 0), given.get("luck", 0)
         if view.round > view.last_round:
             raise FieldError("round", f"{view.round} is after last_round")
@@ -218,15 +243,16 @@ class _Reader:
                 if given["roster"].name in fault:  # and not one of a whole team, which this is not
                     raise FieldError("roster", fault)
             (copy_record if team == view.team else copy_public)(fighter, self.ruleset.muster(roster)[0].fighter)
-        field = "at"
-        try:
+        elif status not in _NOWHERE:
+            self.codec.fighter.set_defaults(fighter)
+        with _within("at"):
             fighter.square = self._locate(given["at"]) if "at" in given else NOWHERE
-            field = "state"
-            self.codec.fighter.update(fighter, given.get("state", {}), self._locate)
-        except FieldError as error:
-            raise error.within(field) from None
         fighter.status, fighter.team = status, team
         view.last_seen[seat] = given.get("last_seen", view.round * _was_seen(view, seat))
+
+    def _change_fighter(self, seat: int, given: Mapping[str, Any]) -> None:
+        with _within("state"):
+            self.codec.fighter.update(self.view.fighters[seat], given.get("state", {}), self._locate)
 
     def _check_fighter(self, seat: int, given: Mapping[str, Any]) -> None:
         view, fighter = self.view, self.view.fighters[seat]

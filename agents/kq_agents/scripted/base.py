@@ -17,6 +17,7 @@ class Scripted:
 
     decide: ClassVar[Callable[..., Any]]
     version = 1
+    stateless, redraws = True, 16  # see `protocol.lending`
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
         actions = np.zeros((len(team.records), team.size), np.int64)

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kq_agents.scripted import errands, gunfight
 from kq_agents.scripted.base import Scripted
 from kq_agents.scripted.hunter import best_action
 from kq_agents.scripted.roaming import add_trails, add_waypoint, approach, is_doomed, measure, measure_again
+from kq_env.api.team import TeamView
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.grid import RADIUS, distance
 from kq_env.arena.paths import FAR, Flood, add_source, drain
@@ -120,3 +124,7 @@ class Tactician(Scripted):
             raise KillQuestError(
                 f"tactician plays only KILLQUEST, not {ruleset.title}; hunter and planner play any ruleset"
             )
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        self.check(team.ruleset)
+        return super().act(team)

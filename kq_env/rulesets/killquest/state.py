@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from kq_env.arena.grid import MAX_SIDE, SIDE_NAMES, SQUARES
+import numpy as np
+
+from kq_env.arena.grid import DANGER, HAZARD, MAX_SIDE, NOWHERE, SIDE_NAMES, SQUARES
 from kq_env.arena.state import (
+    ALIVE,
     ALL_TEAMS,
     EVERYONE,
     MAX_FIGHTERS,
@@ -11,10 +14,13 @@ from kq_env.arena.state import (
     MAX_SYMBOLS,
     MAX_TEAMS,
     NOBODY,
+    UNSEEN,
     Fighter,
     Game,
     Setup,
+    Told,
     World,
+    seats,
 )
 from kq_env.native import Ints, Record, flag, many, one, span
 from kq_env.rulesets.killquest import items
@@ -69,6 +75,7 @@ FLOOR_NAMES = (
 )
 BARE, BASE, WHIRLPOOL, TRAP, TRIPWIRE, PIT, SLIME, TACKS, DUST, HIDDEN_KEY = range(10)
 SAFE, SPRUNG_SAFE, OPEN_SAFE, LOCKED_EXIT, OPEN_EXIT, BROKEN_LOCK = range(10, 16)
+HAZARDOUS_FLOORS = (WHIRLPOOL, TRAP, TRIPWIRE, PIT, SLIME, TACKS)
 
 AREA = MAX_SIDE * MAX_SIDE
 MAX_LOOT = 2048
@@ -164,10 +171,36 @@ class Grenade(Record):
 class Zone(World):
     fighters: Sequence[Gladiator] = many(Gladiator, MAX_FIGHTERS)
     open_sky: bool = flag()
-    victor: int = span(NOBODY, MAX_TEAMS - 1)  # set while the winners salvage
+    victor: int = span(NOBODY, MAX_TEAMS - 1, default=NOBODY)  # set while the winners salvage
     exited: int = span(0, ALL_TEAMS)  # a bit for each team that has sent treasure out; a view shows only its own
     grenade_count: int = span(0, MAX_GRENADES)
     grenades: Sequence[Grenade] = many(Grenade, MAX_GRENADES)  # live ones; in a view, those that the team knows of
+
+    def presume(self, told: Told) -> None:
+        if told.fresh:
+            self._presume_grenades(told)
+            if "marks.hazard" not in told.keys:
+                squares = self.as_array()["squares"]
+                squares["marks"][np.isin(squares["floor"], HAZARDOUS_FLOORS)] |= HAZARD
+        if "victor" not in told.keys and self._has_won(told):
+            self.victor = self.team
+
+    def _presume_grenades(self, told: Told) -> None:
+        if "grenade_count" not in told.keys:
+            self.grenade_count = sum(grenade.square != NOWHERE for grenade in self.grenades)
+        for index in range(self.grenade_count):
+            grenade = self.grenades[index]
+            grenade.due = grenade.due or self.round
+            if "marks.danger" not in told.keys:
+                self.squares[grenade.square].contents |= DANGER
+
+    def _has_won(self, told: Told) -> bool:
+        enemies = [seat for seat in range(seats(self)) if self.fighters[seat].team != self.team]
+        left = [seat for seat in enemies if self.fighters[seat].status in (ALIVE, UNSEEN)]
+        if told.whole and self.team == 0 and self.round > 1 and self.fire_round == 0:
+            # Protocol 1 lets a whole view leave out a zero, which here is red, who may not have found every body.
+            left = [seat for seat in left if self.last_seen[seat] == self.round]
+        return not left and not self.grenade_count
 
 
 class Loot(Record):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kq_env.arena.grid import SQUARES
-from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Setup, World
+from kq_env.arena.grid import PRIZE, SQUARES
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Setup, Told, World
 from kq_env.native import Ints, flag, many, one, span
 from kq_env.rulesets.killsplosion.tables import (
     ALL_SIGNATURES,
@@ -63,6 +63,15 @@ class Killer(Fighter):
 class City(World):
     gun_squares: Ints = span(0, SQUARES - 1, MAX_LOOSE_GUNS)  # where the scenario's guns were laid
     fighters: Sequence[Killer] = many(Killer, MAX_FIGHTERS)
+
+    def presume(self, told: Told) -> None:
+        """KS-H7: a gun on the map is a prize, and everyone knows where it lies."""
+        guns = self.as_array()["squares"]["floor"][0].nonzero()[0].tolist() if told.fresh else []
+        for index, square in enumerate(guns):
+            if "marks.prize" not in told.keys:
+                self.squares[square].contents |= PRIZE
+            if "gun_squares" not in told.keys and index < MAX_LOOSE_GUNS:
+                self.gun_squares[index] = square
 
 
 class Brawl(Game):

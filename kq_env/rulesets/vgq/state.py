@@ -5,7 +5,7 @@ from typing import Any
 
 from kq_env.arena.actions import ActionTable
 from kq_env.arena.events import EventTable
-from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, World
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Told, World
 from kq_env.native import Ints, flag, many, one, span
 from kq_env.rulesets.vgq.tables import (
     ABILITY_PRICES,
@@ -48,6 +48,11 @@ class Character(Fighter):
 
 class Level(World):
     fighters: Sequence[Character] = many(Character, MAX_FIGHTERS)
+
+    def presume(self, told: Told) -> None:
+        """VGQ-H3: combat has started once an enemy has been seen."""
+        for seat in told.fresh:
+            self.fighters[seat].fighting = any(self.last_seen)
 
 
 class Battle(Game):
