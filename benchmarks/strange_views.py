@@ -61,11 +61,9 @@ def _scramble(record: Record, name: str, view: World, rng: random.Random) -> Non
 
 def strange_view(team: TeamView, rng: random.Random) -> dict[str, Any]:
     """A real view with anything from one number to a hundred changed, each within its own bounds."""
-    ruleset, team = (
-        team.ruleset,
-        team._replace(records=np.frombuffer(bytearray(team.records.tobytes()), team.records.dtype)),
-    )
-    view = ruleset.world.at(team.records, 0)
+    records = np.frombuffer(bytearray(team.records.tobytes()), team.records.dtype)  # a team's own are read-only
+    ruleset, team = team.ruleset, team._replace(records=records)
+    view = ruleset.world.at(records, 0)
     own = [name for name in ruleset.fighter.fields if name not in ("status", "team", "square", "sees", "action")]
     shared = [name for name in ruleset.world.fields if name not in World.fields]
     for _ in range(rng.choice([1, 3, 10, 30, 100])):

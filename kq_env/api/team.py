@@ -1,7 +1,7 @@
 """One team's knowledge of some games: all that a bot is ever given."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +33,27 @@ def kernel_buffers(ruleset: AnyRuleset, observations: Observations) -> tuple[NDA
     return observations["grid"], records, observations["action_mask"]
 
 
-class TeamView(NamedTuple):
+class _Knowledge(NamedTuple):
     ruleset: AnyRuleset
-    records: NDArray[np.void]  # [games] of the ruleset's `World`; bots must not write to them
+    records: NDArray[np.void]  # [games] of the ruleset's `World`
     size: int  # the team's seats
     compiled: bool = True
+
+
+class TeamView(_Knowledge):
+    """However one is made, its `records` are read-only: they may be a live game's, and a kernel takes one type."""
+
+    __slots__ = ()
+
+    def __new__(cls, ruleset: AnyRuleset, records: NDArray[np.void], size: int, compiled: bool = True) -> Self:
+        records = records[:]
+        records.setflags(write=False)
+        return tuple.__new__(cls, (ruleset, records, size, compiled))
+
+    @classmethod
+    def _make(cls, fields: Iterable[Any]) -> Self:  # type: ignore[override]
+        """`_replace` comes through here."""
+        return cls(*fields)
 
     def observe(self) -> Observations:
         """The team's observations, each [games, size, ...]."""

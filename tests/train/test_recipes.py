@@ -55,7 +55,7 @@ def test_a_bad_recipe_is_refused_with_the_cause(tmp_path, text, message):
     ("options", "message"),
     [
         (["skirmsh"], "did you mean 'skirmish'"),
-        (["--minutes", "0"], "minutes: Input should be greater than 0"),
+        (["--minutes", "0"], "minutes: must be greater than 0"),
         (["--scenario", "kilzone"], "did you mean 'killzone'"),
         (["--device", "abacus"], "device 'abacus' cannot be used"),
         (["--device", "cuda:99"], "device 'cuda:99' cannot be used"),
