@@ -11,7 +11,7 @@ from kq_agents.draft import DEFAULT_BUDGET, draft, trial
 from kq_agents.match import Score
 from kq_env.handler.catalogue import buy
 from kq_env.handler.rosters import roster_text
-from kq_env.rulesets.killquest.files import FighterEntry, Roster
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster
 
 FUNDS, SIZE = 4400, 4
 SCREENING_GAMES, GAMES = 300, 4000

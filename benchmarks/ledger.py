@@ -3,27 +3,28 @@
 import numpy as np
 
 from invariants import Array, Patrol
-from kq_env.rulesets.killquest import events, items
+from kq_env.rulesets.killquest import events, tables
+from kq_env.rulesets.killquest.gear import items
 from kq_env.rulesets.killquest.state import BELT, HAND, HOLSTER, PACK, SLING, TWO_WEAPONS, WORN
-from kq_env.rulesets.killquest.whirlpools import MELTED, RESTORED
+from kq_env.rulesets.killquest.zone.whirlpools import MELTED, RESTORED
 
-KINDS = len(items.KINDS)
+KINDS = len(tables.KINDS)
 ANY = 10**9
 BULK, HANDS, HOLDS, METAL = (
-    np.array([getattr(kind, column) for kind in items.KINDS]) for column in ("bulk", "hands", "holds", "metal")
+    np.array([getattr(kind, column) for kind in tables.KINDS]) for column in ("bulk", "hands", "holds", "metal")
 )
 IS_GUN, IS_WEAPON = (np.array([test(kind) for kind in range(KINDS)]) for test in (items.is_gun, items.is_weapon))
 ONE_EACH = np.array([items.ONE_EACH_BITS >> kind & 1 for kind in range(KINDS)], np.bool_)
 # These are counted by their `amount`: rounds, loaders, uses, feet, or damage that can yet be stopped.
 MEASURED = np.isin(range(KINDS), (items.ROUNDS, items.LOADER, items.FIRST_AID_KIT, items.STRING, items.SHIELD))
-ADMITS = np.zeros((WORN + 1, items.BURDEN + 1), np.bool_)  # by place, then bulk
+ADMITS = np.zeros((WORN + 1, tables.BURDEN + 1), np.bool_)  # by place, then bulk
 for _place, _bulks in {
-    HAND: [items.PISTOL, items.RIFLE, items.GEAR, items.BURDEN],
-    HOLSTER: [items.PISTOL],
-    SLING: [items.RIFLE],
-    BELT: [items.GEAR, items.LOOSE],
-    PACK: [items.PISTOL, items.GEAR],
-    WORN: [items.CLOTHING],
+    HAND: [tables.PISTOL, tables.RIFLE, tables.GEAR, tables.BURDEN],
+    HOLSTER: [tables.PISTOL],
+    SLING: [tables.RIFLE],
+    BELT: [tables.GEAR, tables.LOOSE],
+    PACK: [tables.PISTOL, tables.GEAR],
+    WORN: [tables.CLOTHING],
 }.items():
     ADMITS[_place, _bulks] = True
 
@@ -49,7 +50,7 @@ def kits_are_legal(patrol: Patrol) -> None:
         return _totals(fighters.shape, (game, seat), values)
 
     light = (kind == items.UZI) & (strength[game, seat] >= 12) | (kind == items.TREASURE) & (strength[game, seat] >= 20)
-    slots = _totals((*fighters.shape, WORN + 1), (game, seat, place), BULK[kind] != items.LOOSE)
+    slots = _totals((*fighters.shape, WORN + 1), (game, seat, place), BULK[kind] != tables.LOOSE)
     packed = 20 * slots[..., PACK] + np.maximum(0, each(held["amount"] * (kind == items.ROUNDS)) - 3 * strength)
     wielded = each((place == HAND) & IS_WEAPON[kind])
     patrol.require(each(~ADMITS[place, BULK[kind]]) == 0, "each item is in a place made for it")
@@ -74,7 +75,7 @@ class Ledger:
             least, most = _allowed_changes(patrol.engine.games)
             change = stock - self._before
             explained = (least <= change) & (change <= most) | patrol.fresh[:, None]
-            patrol.require(explained, "ammunition and items are conserved (the place is an index into items.NAMES)")
+            patrol.require(explained, "ammunition and items are conserved (the place is an index into tables.NAMES)")
         self._before = stock
 
 

@@ -13,7 +13,7 @@ from kq_env.handler.battles import fight, on_terms
 from kq_env.handler.campaign import bribe_of, line_up, luck, next_battle, refit, settle
 from kq_env.handler.ledger import SHOPPING, Campaign
 from kq_env.handler.provisioning import provision
-from kq_env.rulesets.killquest.state import Battle
+from kq_env.rulesets.killquest.state import Game
 
 SEARCH_BUDGET = 10_000  # battles, each time that a team shops by search
 
@@ -60,4 +60,4 @@ def play_battle(campaign: Campaign, bots: Sequence[Bot], budget: int = SEARCH_BU
         if not team.ready:
             campaign = shop(campaign, seat, bots[seat], budget)
     seed = luck(campaign, "battle").randint(HELD_OUT_SEEDS, MAX_SEED)
-    return settle(campaign, cast(Battle, fight(next_battle(campaign), bots, [seed]).game()))
+    return settle(campaign, cast(Game, fight(next_battle(campaign), bots, [seed]).game()))

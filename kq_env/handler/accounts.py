@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kq_env.errors import unknown
-from kq_env.rulesets.killquest import items, prices
-from kq_env.rulesets.killquest.files import FighterEntry, Gear
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items, prices
+from kq_env.rulesets.killquest.roster import FighterEntry, Gear
 from kq_env.rulesets.killquest.state import STAT_NAMES
 
 Goods = Counter[str]  # cents' worth, at the price when new, of each thing that can pass from hand to hand
@@ -28,7 +29,7 @@ def goods_of(lines: Iterable[Gear], siz: int) -> Goods:
             continue
         bare = bare.model_copy(update={"count": gear.count, "bonus": gear.bonus, "feet": gear.feet, "rounds": 0})
         price = prices.gear_price(bare, siz)
-        used = gear.left and gear.left < items.KINDS[gear.kind].holds
+        used = gear.left and gear.left < tables.KINDS[gear.kind].holds
         goods[f"{gear.item} with {gear.left} left" if used else gear.item] += price
         for key in ("scope", "self_destruct", "rig", "grenade"):
             if fitting := getattr(gear, key):

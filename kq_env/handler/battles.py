@@ -9,7 +9,7 @@ from kq_env.api.bots import Bot, ask
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine
 from kq_env.arena.state import ONGOING
 from kq_env.errors import KillQuestError
-from kq_env.rulesets.killquest.files import ScenarioFile
+from kq_env.rulesets.killquest.roster import ScenarioFile
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source, checked
 

@@ -11,11 +11,11 @@ from kq_env.handler.battles import on_terms, spec_of
 from kq_env.handler.homecoming import come_home
 from kq_env.handler.ledger import FORMAT, VERSION, Account, Campaign, Report, Team
 from kq_env.handler.rosters import recruits
-from kq_env.rulesets.killquest.files import FighterEntry, Roster
+from kq_env.rulesets.killquest.gear.prices import dollars
 from kq_env.rulesets.killquest.muster import roster_faults
-from kq_env.rulesets.killquest.prices import dollars
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster
 from kq_env.rulesets.killquest.ruleset import KillQuest
-from kq_env.rulesets.killquest.state import Battle
+from kq_env.rulesets.killquest.state import Game
 from kq_env.rulesets.killquest.victory import bounty
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source, checked, refuse
@@ -106,7 +106,7 @@ def next_battle(campaign: Campaign) -> Scenario:
     return campaign.battlefield()
 
 
-def settle(campaign: Campaign, game: Battle) -> Campaign:
+def settle(campaign: Campaign, game: Game) -> Campaign:
     """Enter a finished game of `next_battle` in the books."""
     teams, accounts = zip(*(_settle_team(campaign, game, seat) for seat in range(len(campaign.teams))), strict=True)
     result = {DRAW: "draw", UNDECIDED: "undecided", **dict(enumerate(TEAM_NAMES))}[game.outcome]
@@ -114,7 +114,7 @@ def settle(campaign: Campaign, game: Battle) -> Campaign:
     return campaign.but(teams=list(teams), battles=[*campaign.battles, report])
 
 
-def _settle_team(campaign: Campaign, game: Battle, seat: int) -> tuple[Team, Account]:
+def _settle_team(campaign: Campaign, game: Game, seat: int) -> tuple[Team, Account]:
     """WIN-3, WIN-5, WIN-13: whoever lives comes home, with any treasure; only a winner has bounty."""
     team, bribe = campaign.teams[seat], bribe_of(campaign, seat)
     survivors, dead, store = [], [], Goods({} if game.outcome == DRAW else team.store)

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import BASE_STAT, FOR_SALE, GRENADES, HAND_GRENADES, FighterEntry, Gear
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.prices import fighter_price
 from kq_env.rulesets.killquest.muster import fighter_faults
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest.roster import BASE_STAT, FOR_SALE, GRENADES, HAND_GRENADES, FighterEntry, Gear
 from kq_env.rulesets.killquest.state import MAX_ITEMS, MAX_LEVEL, MAX_STAT, SKILL_NAMES, STAT_NAMES, TWO_WEAPONS
 
 Purchase = Callable[[FighterEntry], FighterEntry | None]  # None if it does not apply to this fighter
@@ -65,7 +66,7 @@ def _fit(change: Callable[[Gear], dict[str, Any] | None], entry: FighterEntry) -
 def _load(ammo: str, gun: Gear) -> dict[str, Any] | None:
     """AMMO-1: one more load, of the type that the gun already has if it has any."""
     fits = items.is_gun(gun.kind) and (gun.ammo == ammo or not gun.bullets)
-    return {"ammo": ammo, "rounds": gun.bullets + items.KINDS[gun.kind].holds} if fits else None
+    return {"ammo": ammo, "rounds": gun.bullets + tables.KINDS[gun.kind].holds} if fits else None
 
 
 def _load_launcher(grenade: str, gun: Gear) -> dict[str, Any] | None:
@@ -82,14 +83,14 @@ def _self_destruct(weapon: Gear) -> dict[str, Any] | None:
 
 def _as_sold(item: str) -> Gear:
     """AMMO-1: guns are sold empty."""
-    return Gear(item=item, rounds=0 if items.is_gun(items.NAMES.index(item)) else None)
+    return Gear(item=item, rounds=0 if items.is_gun(tables.NAMES.index(item)) else None)
 
 
 # Whatever a purchase depends on comes before it.
 CATALOGUE: dict[str, Purchase] = {
     **{f"raise {stat}": partial(_change_stat, stat, 1) for stat in STAT_NAMES},
     "lower siz": partial(_change_stat, "siz", -1),  # no other stat is any use low
-    **{f"buy {item}": partial(_buy_item, _as_sold(item)) for item in FOR_SALE if item != items.NAMES[items.ROUNDS]},
+    **{f"buy {item}": partial(_buy_item, _as_sold(item)) for item in FOR_SALE if item != tables.NAMES[items.ROUNDS]},
     **{f"load {ammo}": partial(_fit, partial(_load, ammo)) for ammo in items.AMMO_NAMES},
     **{f"load {grenade}": partial(_fit, partial(_load_launcher, grenade)) for grenade in GRENADES},
     "fit scope": partial(_fit, _scope),

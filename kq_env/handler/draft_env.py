@@ -17,9 +17,10 @@ from kq_env.errors import KillQuestError, spelt
 from kq_env.handler.battles import fight, on_terms, spec_of
 from kq_env.handler.catalogue import CATALOGUE, buy, weapon_of
 from kq_env.handler.rosters import recruits, roster_text
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import FighterEntry, Roster
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.prices import fighter_price
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster
 from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source
 
@@ -59,7 +60,7 @@ class DraftEnv(gymnasium.Env[Any, Any]):
         self.fields = [
             "money",
             "fighters_left",
-            *(f"holding.{name}" for name in items.NAMES[: items.EXPLOSIVE]),
+            *(f"holding.{name}" for name in tables.NAMES[: items.EXPLOSIVE]),
             *(f"{whose}.{purchase}" for whose in ("this", *range(self.size)) for purchase in CATALOGUE),
         ]
         self.action_space = spaces.Discrete(len(ACTIONS))

@@ -5,12 +5,13 @@ from typing import Any
 
 from kq_env.handler.accounts import Goods, goods_of
 from kq_env.handler.catalogue import is_legal, weapon_of
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import FighterEntry, Gear
-from kq_env.rulesets.killquest.state import MAX_ITEMS, Gladiator, Item
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.roster import FighterEntry, Gear
+from kq_env.rulesets.killquest.state import MAX_ITEMS, Fighter, Item
 
 
-def come_home(entry: FighterEntry, fighter: Gladiator) -> tuple[FighterEntry, Goods]:
+def come_home(entry: FighterEntry, fighter: Fighter) -> tuple[FighterEntry, Goods]:
     """The veteran, and what goes to the store because there is no room for it once the kit is repacked."""
     favourite = weapon_of(entry)
     lines = _lines([fighter.kit.items[index] for index in range(fighter.kit.count)])
@@ -32,7 +33,7 @@ def _lines(kit: list[Item]) -> list[Gear]:
     counts, rounds = Counter[Gear](), Counter[tuple[str, str]]()
     for item in kit:
         if items.is_gun(item.kind) or item.kind == items.ROUNDS:
-            gun = items.NAMES[item.model if item.kind == items.ROUNDS else item.kind]
+            gun = tables.NAMES[item.model if item.kind == items.ROUNDS else item.kind]
             rounds[gun, items.AMMO_NAMES[item.ammo]] += item.amount
         if item.kind < items.ROUNDS and (item.amount or item.kind != items.LAW):
             counts[_one(item)] += item.amount if item.kind == items.LOADER else 1
@@ -46,11 +47,11 @@ def _lines(kit: list[Item]) -> list[Gear]:
 
 def _one(item: Item) -> Gear:
     kind = item.kind
-    keys: dict[str, Any] = {"item": items.NAMES[kind], "scope": item.scope}
+    keys: dict[str, Any] = {"item": tables.NAMES[kind], "scope": item.scope}
     keys |= {"self_destruct": item.rig > 0} if items.is_weapon(kind) or kind == items.EXPLOSIVE else {"rig": item.rig}
     if items.is_gun(kind):
-        keys |= {"ammo": items.AMMO_NAMES[item.ammo], "grenade": items.NAMES[item.model] if item.model else None}
-    elif kind in (items.FIRST_AID_KIT, items.SHIELD) and item.amount < items.KINDS[kind].holds:
+        keys |= {"ammo": items.AMMO_NAMES[item.ammo], "grenade": tables.NAMES[item.model] if item.model else None}
+    elif kind in (items.FIRST_AID_KIT, items.SHIELD) and item.amount < tables.KINDS[kind].holds:
         keys["left"] = item.amount
     elif kind in (items.TOOL_KIT, items.ROPE, items.STRING):
         keys["bonus" if kind == items.TOOL_KIT else "feet"] = item.amount

@@ -13,9 +13,9 @@ from kq_env.arena.dice import MAX_SEED
 from kq_env.arena.state import MAX_FIGHTERS
 from kq_env.errors import KillQuestError, quoted
 from kq_env.replay.files import write_new
-from kq_env.rulesets.killquest.files import FighterEntry, Roster, ScenarioFile
+from kq_env.rulesets.killquest.gear.prices import fighter_price
 from kq_env.rulesets.killquest.muster import fighter_faults
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster, ScenarioFile
 from kq_env.rulesets.schema import Typed, Whole, one_of
 from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import checked, file_errors, read_json

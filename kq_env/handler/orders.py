@@ -7,7 +7,7 @@ from kq_env.errors import KillQuestError
 from kq_env.handler.campaign import line_up, new_campaign, refit, refit_faults
 from kq_env.handler.ledger import Campaign, load_campaign
 from kq_env.handler.rosters import save_roster
-from kq_env.rulesets.killquest.files import Roster
+from kq_env.rulesets.killquest.roster import Roster
 from kq_env.scenarios import load_scenario
 from kq_env.scenarios.files import Source, checked, locate, read_toml, refuse
 from kq_env.scenarios.rosters import ruleset_of

@@ -4,10 +4,11 @@ import random
 from collections.abc import Sequence
 
 from kq_env.handler.catalogue import buy, is_legal, weapon_of
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import NEW_STAT_CAP, FighterEntry, Gear, ScenarioFile
-from kq_env.rulesets.killquest.outfitter import random_fighter
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.prices import fighter_price
+from kq_env.rulesets.killquest.random_teams import random_fighter
+from kq_env.rulesets.killquest.roster import NEW_STAT_CAP, FighterEntry, Gear, ScenarioFile
 
 SIDEARM = "buy .22 pistol"  # anyone is strong enough for it
 SPARE_ROUNDS = 24
@@ -40,7 +41,7 @@ def provision(
 
 
 def _can_fire(entry: FighterEntry, gear: Gear | None) -> bool:
-    return gear is not None and items.is_gun(gear.kind) and items.KINDS[gear.kind].strength <= entry.stat("str")
+    return gear is not None and items.is_gun(gear.kind) and tables.KINDS[gear.kind].strength <= entry.stat("str")
 
 
 def _hand_down(fighters: Sequence[FighterEntry]) -> list[FighterEntry]:
@@ -66,7 +67,7 @@ def _improve(entry: FighterEntry, allowance: int) -> FighterEntry:
     limit = fighter_price(entry) + allowance
     if not _can_fire(entry, weapon := weapon_of(entry)) and not (weapon and weapon.item in entry.skills):
         entry = buy(entry, SIDEARM, limit - RESTOCKING) or entry
-    while (gun := weapon_of(entry)) and gun.bullets < gun.count * items.KINDS[gun.kind].holds + SPARE_ROUNDS:
+    while (gun := weapon_of(entry)) and gun.bullets < gun.count * tables.KINDS[gun.kind].holds + SPARE_ROUNDS:
         if not (after := buy(entry, f"load {gun.ammo if gun.bullets else 'dum-dum'}", limit)):
             break
         entry = after

@@ -8,8 +8,8 @@ from typing import Any, cast
 import tomli_w
 
 from kq_env.replay.files import write_new
-from kq_env.rulesets.killquest.files import FighterEntry, Gear, Roster, ScenarioFile
-from kq_env.rulesets.killquest.outfitter import NAMES
+from kq_env.rulesets.killquest.random_teams import NAMES
+from kq_env.rulesets.killquest.roster import FighterEntry, Gear, Roster, ScenarioFile
 from kq_env.rulesets.killquest.state import STAT_NAMES
 from kq_env.scenarios import load_roster
 from kq_env.scenarios.files import Source

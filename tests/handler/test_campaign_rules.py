@@ -11,11 +11,11 @@ from kq_env.handler.campaign import line_up, new_campaign, next_battle, refit, s
 from kq_env.handler.homecoming import come_home
 from kq_env.handler.ledger import Campaign
 from kq_env.handler.provisioning import allowances
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import FighterEntry, Gear, ScenarioFile
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.prices import fighter_price
 from kq_env.rulesets.killquest.muster import enlist
-from kq_env.rulesets.killquest.outfitter import random_roster
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest.random_teams import random_roster
+from kq_env.rulesets.killquest.roster import FighterEntry, Gear, ScenarioFile
 from support.dice import loaded
 from support.position import Position, hallway
 

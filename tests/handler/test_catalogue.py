@@ -6,9 +6,9 @@ import pytest
 from kq_env.handler.accounts import bill
 from kq_env.handler.catalogue import CATALOGUE, buy
 from kq_env.handler.rosters import roster_text
-from kq_env.rulesets.killquest.files import FighterEntry, Roster
+from kq_env.rulesets.killquest.gear.prices import fighter_price
 from kq_env.rulesets.killquest.muster import fighter_faults
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster
 
 PLENTY = 10**9
 

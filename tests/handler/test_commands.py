@@ -17,8 +17,8 @@ from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.handler.campaign import new_campaign, refit
 from kq_env.handler.ledger import claimed, load_campaign
 from kq_env.handler.rosters import roster_text
-from kq_env.rulesets.killquest.files import FighterEntry
 from kq_env.rulesets.killquest.muster import roster_faults
+from kq_env.rulesets.killquest.roster import FighterEntry
 from kq_env.scenarios import load_roster
 from support import command
 

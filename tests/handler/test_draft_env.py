@@ -8,8 +8,8 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from kq_env import KillQuestError
 from kq_env.handler.draft_env import ACTIONS
-from kq_env.rulesets.killquest.files import Roster
 from kq_env.rulesets.killquest.muster import roster_faults
+from kq_env.rulesets.killquest.roster import Roster
 
 GUNMAN = ["raise dex"] * 11 + ["buy .22 pistol"] + ["load dum-dum"] * 5 + ["raise con"] * 11 + ["raise iq"] * 3
 TEAM = [*GUNMAN, "next fighter", *["copy last fighter", "next fighter"] * 3]

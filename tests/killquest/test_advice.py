@@ -4,15 +4,15 @@ import pytest
 
 from kq_env.arena.dice import Dice
 from kq_env.native import copy_record
-from kq_env.rulesets.killquest import advice, guessing
-from kq_env.rulesets.killquest.state import Gladiator
+from kq_env.rulesets.killquest import heuristics
+from kq_env.rulesets.killquest.state import Fighter
 from support.killquest import CORNER, RULES, SPOTTED, Zone, ann, blind, bob, gear, row, who
 
 PISTOL = ".22 pistol"
 
 
 def worth(zone, name):
-    return advice.worth(zone.view("Ann"), 0, RULES.actions.names.index(name))
+    return heuristics.worth(zone.view("Ann"), 0, RULES.actions.names.index(name))
 
 
 def best(zone, step):
@@ -86,7 +86,7 @@ def test_an_empty_gun_is_reloaded_out_of_sight():
 @pytest.mark.parametrize(("lines", "action"), [((), "attack_lock_east"), (("lockpicks",), "unlock_east")])
 def test_the_way_through_a_door(lines, action):
     zone = Zone(row("| 1 D 2 |"), ann(*lines), bob()).until(1)
-    assert RULES.actions.names[advice.breach(zone.view("Ann"), 0, 1)] == action
+    assert RULES.actions.names[heuristics.breach(zone.view("Ann"), 0, 1)] == action
 
 
 @pytest.mark.parametrize(
@@ -99,11 +99,11 @@ def test_the_way_through_a_door(lines, action):
 @pytest.mark.parametrize("deed", ["toggle_mask", "take_treasure"])
 def test_a_guess_at_an_enemys_kit_looks_the_same_from_outside(lines, deed):
     zone = Zone(["1", "2$"], ann(), bob(*lines, two_weapons=1, str=20)).act(Bob=deed)
-    seen, guessed = zone.view("Ann").fighters[1], Gladiator()
+    seen, guessed = zone.view("Ann").fighters[1], Fighter()
     copy_record(guessed, seen)
-    guessing.guess(zone.game, guessed, zone["Ann"], Dice())
+    heuristics.guess(zone.game, guessed, zone["Ann"], Dice())
     assert guessed.kit.count > 1 and not seen.kit.count
-    assert guessed.raw[: Gladiator.public_size] == seen.raw[: Gladiator.public_size]
+    assert guessed.raw[: Fighter.public_size] == seen.raw[: Fighter.public_size]
 
 
 def test_a_view_from_outside_that_makes_no_sense_is_told_why():

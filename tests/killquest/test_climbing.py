@@ -2,7 +2,7 @@
 
 import pytest
 
-from kq_env.rulesets.killquest.furnishing import _clear_the_zone
+from kq_env.rulesets.killquest.zone.furnishing import _clear_the_zone
 from support.dice import odds
 from support.killquest import RULES, WALLED, Zone, ann, blind, bob, gear, who
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from kq_env import KillQuestError, load_scenario, scenario_from
-from kq_env.rulesets.killquest import outfitter
-from kq_env.rulesets.killquest.furnishing import FEATURE_ROWS
+from kq_env.rulesets.killquest import random_teams
+from kq_env.rulesets.killquest.zone.furnishing import FEATURE_ROWS
 from kq_env.scenarios import load_roster, shipped
 from kq_env.scenarios.files import locate, read_text
 from support import reference
@@ -133,9 +133,9 @@ def test_random_teams_are_legal(funds):
 
 
 def test_a_random_brawler_buys_only_one_shield(monkeypatch):
-    monkeypatch.setattr(outfitter, "BRAWLERS", 1)
-    monkeypatch.setattr(outfitter, "EXTRAS", [(1, "", ({"item": "riot shield"},), ())])
-    fighter = outfitter.random_fighter(random.Random(0), RULES.scenario_file(), "Ann", 200_000)
+    monkeypatch.setattr(random_teams, "BRAWLERS", 1)
+    monkeypatch.setattr(random_teams, "EXTRAS", [(1, "", ({"item": "riot shield"},), ())])
+    fighter = random_teams.random_fighter(random.Random(0), RULES.scenario_file(), "Ann", 200_000)
     assert [line.item for line in fighter.gear].count("riot shield") == 1
 
 

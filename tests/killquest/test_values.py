@@ -13,20 +13,11 @@ from kq_env.arena import dice
 from kq_env.arena.grid import square_at
 from kq_env.arena.state import DEAD
 from kq_env.render.narration import events_of
-from kq_env.rulesets.killquest import (
-    blasts,
-    carrying,
-    events,
-    grenades,
-    hazards,
-    items,
-    melee,
-    shooting,
-    stats,
-    victory,
-    wounds,
-)
+from kq_env.rulesets.killquest import events, stats, tables, victory
+from kq_env.rulesets.killquest.fighting import blasts, grenades, melee, shooting, wounds
+from kq_env.rulesets.killquest.gear import carrying, items
 from kq_env.rulesets.killquest.state import STAT_NAMES
+from kq_env.rulesets.killquest.zone import hazards
 from support.dice import LARGEST_DIE, loaded, mean, odds
 from support.killquest import SPOTTED, TWO_BENDS, WALLED, Zone, ann, blind, bob, faults, gear, row, sheet, who
 
@@ -231,7 +222,7 @@ def damage(given):
 def melee_damage(given):
     zone, figures = Zone("12", ann(str=given["STR"]), bob()), {}
     for weapon in ("knife", "brass knuckles", "nightstick"):
-        blows = odds(partial(melee.blow_damage, zone.game, zone["Ann"], items.NAMES.index(weapon)))
+        blows = odds(partial(melee.blow_damage, zone.game, zone["Ann"], tables.NAMES.index(weapon)))
         figures |= spread(blows, weapon.split()[-1] + "_{}")
     return figures
 
@@ -263,7 +254,7 @@ def grenade_throw(given):
 
 def blast(given):
     def at(squares, *armour):
-        zone, kind = Zone("1.......2", ann(*armour, con=40), bob()), items.NAMES.index(given["weapon"])
+        zone, kind = Zone("1.......2", ann(*armour, con=40), bob()), tables.NAMES.index(given["weapon"])
         with mock.patch.object(blasts, "_wreck", lambda *_: None):
             return outcomes(
                 zone,
@@ -349,7 +340,7 @@ def climb(given):
 
 def shoot_lock(given):
     zone = Zone(row("| 1 D 2 |"), ann(gear(given["weapon"], rounds=given["hits"]), str=10), bob()).until(1)
-    with mock.patch("kq_env.rulesets.killquest.demolition.pull_trigger", return_value=7):
+    with mock.patch("kq_env.rulesets.killquest.zone.demolition.pull_trigger", return_value=7):
         return {
             "p_break": outcomes(zone, lambda: zone.play(Ann="attack_lock_east"), lambda: zone.sees("Ann", "Bob"))[True]
         }

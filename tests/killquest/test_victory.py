@@ -5,8 +5,8 @@ import pytest
 from kq_env import scenario_from
 from kq_env.arena.state import ALIVE, DEAD, DRAW, GONE, ONGOING, UNDECIDED
 from kq_env.errors import KillQuestError
-from kq_env.rulesets.killquest.furnishing import arrives_grouped
 from kq_env.rulesets.killquest.victory import bounty
+from kq_env.rulesets.killquest.zone.furnishing import arrives_grouped
 from support.dice import odds
 from support.killquest import RULES, Zone, ann, bob, gear, roster, row, who
 

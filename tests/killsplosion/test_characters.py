@@ -5,8 +5,8 @@ import pytest
 
 from kq_env.errors import KillQuestError
 from kq_env.rulesets import get_ruleset
-from kq_env.rulesets.killsplosion.body import roll_extra_hp
 from kq_env.rulesets.killsplosion.packages import ATTRIBUTE_NAMES
+from kq_env.rulesets.killsplosion.wounds import roll_extra_hp
 from kq_env.scenarios.files import checked
 from kq_env.scenarios.rosters import load_roster
 from support.dice import loaded, mean, odds

@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 from kq_env.rulesets.killsplosion.attacks import attack
-from kq_env.rulesets.killsplosion.body import give_first_aid
 from kq_env.rulesets.killsplosion.tables import HEADSHOT, PLAIN
+from kq_env.rulesets.killsplosion.wounds import give_first_aid
 from support.dice import mean
 from support.killsplosion import FOURTEEN, HIT, duel
 

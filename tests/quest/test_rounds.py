@@ -4,7 +4,7 @@ import pytest
 
 from kq_env.arena.dice import Dice
 from kq_env.arena.hooks import guess, worth
-from kq_env.rulesets.quest.state import Warrior
+from kq_env.rulesets.quest.state import Fighter
 from support.dice import loaded
 from support.position import Position, hallway
 from support.quest import chances, duel, fighter, melee
@@ -88,7 +88,7 @@ def test_what_a_hero_has_learned_is_hidden_but_can_be_guessed():
     position = melee("12", [fighter("Ann")], [fighter("Bob", "hammerer", "wrestle")])
     known = position.view("Ann").fighters[1]
     assert known.learned == 0
-    guess(position.game, known, Warrior(), Dice())
+    guess(position.game, known, Fighter(), Dice())
     assert known.learned == position["Bob"].learned
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from kq_env.rulesets.sskiller.combat import attack
+from kq_env.rulesets.sskiller.attacks import attack
 from kq_env.rulesets.sskiller.skills import EXCEPTIONAL, FUMBLE, SUCCESS, adjusted, skill_roll
 from kq_env.rulesets.sskiller.tables import SWORD
 from support.dice import loaded, odds

@@ -5,7 +5,7 @@ import pytest
 
 from invariants import BrokenInvariantError, Patrol
 from kq_env.arena.grid import NOWHERE, square_at
-from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest.gear import items
 from kq_env.rulesets.killquest.state import HAND
 from laws import laws_of
 from support.suite import every_scenario, scenario

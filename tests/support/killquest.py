@@ -3,9 +3,9 @@
 from kq_env.arena.grid import square_at
 from kq_env.render.narration import events_of
 from kq_env.rulesets import get_ruleset
-from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.fighting.wounds import kill
 from kq_env.rulesets.killquest.state import PLACE_NAMES, STAT_NAMES
-from kq_env.rulesets.killquest.wounds import kill
 from kq_env.scenarios import scenario_from
 from support.dice import loaded
 from support.position import Position, hallway
@@ -153,14 +153,14 @@ class Zone(Position):
 
     def at(self, name, place):
         """The names of the items in one place."""
-        return [items.NAMES[item.kind] for item in self.kit(name) if PLACE_NAMES[item.place] == place]
+        return [tables.NAMES[item.kind] for item in self.kit(name) if PLACE_NAMES[item.place] == place]
 
     def amounts(self, name, item):
-        return [each.amount for each in self.kit(name) if items.NAMES[each.kind] == item]
+        return [each.amount for each in self.kit(name) if tables.NAMES[each.kind] == item]
 
     def lying(self, x, y):
         heap = (self.game.loot[index] for index in range(self.game.loot_count))
-        return sorted(items.NAMES[loot.item.kind] for loot in heap if loot.square == square_at(x, y))
+        return sorted(tables.NAMES[loot.item.kind] for loot in heap if loot.square == square_at(x, y))
 
     def wound(self, name, *damages):
         for damage in damages:

@@ -1,7 +1,7 @@
 """Positions for Killsplosion."""
 
-from kq_env.rulesets.killsplosion.body import place_extra_hp
 from kq_env.rulesets.killsplosion.tables import LOCATION_NAMES
+from kq_env.rulesets.killsplosion.wounds import place_extra_hp
 from support.dice import loaded, odds
 from support.position import Position, hallway
 

@@ -2,21 +2,22 @@
 
 from pathlib import Path
 
-from kq_env.rulesets.killquest import items, prices
+from kq_env.rulesets.killquest import tables
 from kq_env.rulesets.killquest.actions import ACTIONS, FIRE
-from kq_env.rulesets.killquest.coaching import HINTS
-from kq_env.rulesets.killquest.files import WEAPON_SKILLS
-from kq_env.rulesets.killquest.furnishing import DARK_AREAS, FEATURE_ROWS
-from kq_env.rulesets.killquest.prices import dollars
+from kq_env.rulesets.killquest.gear import items, prices
+from kq_env.rulesets.killquest.gear.prices import dollars
+from kq_env.rulesets.killquest.hints import HINTS
+from kq_env.rulesets.killquest.roster import WEAPON_SKILLS
 from kq_env.rulesets.killquest.state import SKILL_NAMES
+from kq_env.rulesets.killquest.zone.furnishing import DARK_AREAS, FEATURE_ROWS
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules" / "killquest-tables.md"
 ROOM = {
-    items.RIFLE: "rifle",
-    items.GEAR: "one item",
-    items.CLOTHING: "worn",
-    items.LOOSE: "none",
-    items.BURDEN: "hands",
+    tables.RIFLE: "rifle",
+    tables.GEAR: "one item",
+    tables.CLOTHING: "worn",
+    tables.LOOSE: "none",
+    tables.BURDEN: "hands",
 }
 PRICED_BY = {items.ARMOUR: " or more", items.TOOL_KIT: " for each +1", items.ROPE: " a foot", items.STRING: " a foot"}
 
@@ -44,12 +45,12 @@ def guns():
     def row(kind):
         modes = ", or ".join([str(kind.shots)] * bool(kind.shots) + ["a burst"] * kind.bursts)
         jams = ", ".join(str(face + 1) for face in range(kind.jam)) or "never"
-        room = "pistol" if kind.bulk == items.PISTOL else "rifle"
+        room = "pistol" if kind.bulk == tables.PISTOL else "rifle"
         figures = (kind.holds, kind.range, damage(kind), modes, jams, kind.strength, kind.hands, room)
         return kind.rule, f"`{kind.name}`", dollars(kind.price), *figures
 
     heads = ("ID", "Gun", "Price", "Holds", "Range", "Damage", "Shots", "Jams on double", "STR", "Hands", "Room")
-    return table(heads, map(row, items.KINDS[1 : items.LAW]))
+    return table(heads, map(row, tables.KINDS[1 : items.LAW]))
 
 
 def ammunition():
@@ -62,13 +63,13 @@ def ammunition():
 
 def gear():
     def row(index):
-        kind = items.KINDS[index]
+        kind = tables.KINDS[index]
         unpriced = "see above" if index == items.ROUNDS else "not for sale"
         price = dollars(kind.price) + PRICED_BY.get(index, "") if kind.price else unpriced
         harm = damage(kind) + " stun" * (index == items.TASER)
         return f"`{kind.name}`", price, harm, ROOM[kind.bulk], "yes" * kind.metal, kind.rule
 
-    return table(("Item", "Price", "Damage", "Room", "Metal", "Rule"), map(row, range(items.LAW, len(items.KINDS))))
+    return table(("Item", "Price", "Damage", "Room", "Metal", "Rule"), map(row, range(items.LAW, len(tables.KINDS))))
 
 
 def training():

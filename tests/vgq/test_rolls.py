@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from kq_env.rulesets.vgq.health import wound
 from kq_env.rulesets.vgq.tables import WEAPON_NAMES
+from kq_env.rulesets.vgq.wounds import wound
 from support.dice import loaded, mean, odds
 from support.vgq import armed, contest, duel, exchange, level
 

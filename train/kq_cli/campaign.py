@@ -75,7 +75,7 @@ def command(
 
 def _tell_last_battle(campaign: "Campaign") -> None:
     from kq_env.arena.state import TEAM_NAMES
-    from kq_env.rulesets.killquest.prices import dollars
+    from kq_env.rulesets.killquest.gear.prices import dollars
 
     report = campaign.battles[-1]
     result = f"{report.result} wins" if report.result in TEAM_NAMES else report.result
@@ -90,7 +90,7 @@ def _tell_last_battle(campaign: "Campaign") -> None:
 
 def _tell_standing(campaign: "Campaign", file: Path) -> None:
     from kq_env.arena.state import TEAM_NAMES
-    from kq_env.rulesets.killquest.prices import dollars
+    from kq_env.rulesets.killquest.gear.prices import dollars
 
     results: list[str] = [report.result for report in campaign.battles]
     teams = list(zip(TEAM_NAMES, campaign.teams, strict=False))

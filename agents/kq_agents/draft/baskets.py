@@ -6,13 +6,14 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from kq_env.handler.catalogue import CATALOGUE, buy, is_legal, weapon_of
-from kq_env.rulesets.killquest import items
-from kq_env.rulesets.killquest.files import BASE_STAT, LOWEST_STAT, NEW_STAT_CAP, FighterEntry
-from kq_env.rulesets.killquest.prices import fighter_price
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.prices import fighter_price
+from kq_env.rulesets.killquest.roster import BASE_STAT, LOWEST_STAT, NEW_STAT_CAP, FighterEntry
 
 Basket = Counter[str]  # how many times each purchase is made
 
-WEAPONS = {f"buy {items.NAMES[kind]}": items.KINDS[kind] for kind in range(1, items.EXPLOSIVE)}
+WEAPONS = {f"buy {tables.NAMES[kind]}": tables.KINDS[kind] for kind in range(1, items.EXPLOSIVE)}
 LOADS = [f"load {ammo}" for ammo in items.AMMO_NAMES]
 STAPLES = ["raise dex", "raise iq", "raise con", "raise str", "raise luck", "learn weapon", "learn dodge", "fit scope"]
 EXTRAS = [name for name in CATALOGUE if name not in WEAPONS and name not in LOADS]

@@ -18,8 +18,8 @@ from kq_env.handler.battles import on_terms, spec_of
 from kq_env.handler.catalogue import weapon_of
 from kq_env.handler.provisioning import allowances
 from kq_env.handler.rosters import recruits
-from kq_env.rulesets.killquest.files import FighterEntry, Roster
-from kq_env.rulesets.killquest.items import is_gun
+from kq_env.rulesets.killquest.gear.items import is_gun
+from kq_env.rulesets.killquest.roster import FighterEntry, Roster
 from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source, refuse
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kq_env.errors import KillQuestError
 from kq_env.handler.rosters import save_roster
-from kq_env.rulesets.killquest.files import Roster
+from kq_env.rulesets.killquest.roster import Roster
 from kq_env.scenarios.files import check_writable
 
 

@@ -9,7 +9,7 @@ from kq_env.api.engine import Engine, whole_number
 from kq_env.api.team import team_number
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.state import ONGOING
-from kq_env.rulesets.killquest.files import Roster
+from kq_env.rulesets.killquest.roster import Roster
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 

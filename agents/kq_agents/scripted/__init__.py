@@ -1,1 +1,1 @@
-"""Compiled bots. Each is a pure function of its team's view, so it needs no memory and replays exactly."""
+"""Compiled bots for any ruleset. Each is a pure function of its team's view, so it replays exactly."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from kq_agents.scripted.base import Scripted
 from kq_agents.scripted.hunter import best_action, hunt
-from kq_agents.scripted.roaming import approach, is_doomed, measure, peril
+from kq_agents.scripted.navigation import approach, is_doomed, measure, peril
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.board import blocked, marked
 from kq_env.arena.dice import Dice, below, seed_dice

@@ -26,6 +26,6 @@ class Scripted:
 
 
 @rule
-def shake(dice: Dice, view: World) -> None:
+def seed_bot_dice(dice: Dice, view: World) -> None:
     """Give a bot dice of its own for this step."""
     seed_dice(dice, view.luck, view.round * 4 + view.step)

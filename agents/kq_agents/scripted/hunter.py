@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kq_agents.scripted.base import Scripted
-from kq_agents.scripted.roaming import approach, find_quarry, peril
+from kq_agents.scripted.navigation import approach, find_quarry, peril
 from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, next_legal
 from kq_env.arena.grid import RADIUS

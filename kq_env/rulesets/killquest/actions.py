@@ -3,7 +3,7 @@
 from kq_env.arena.actions import ActionTable
 from kq_env.arena.grid import SIDE_NAMES
 from kq_env.arena.state import FOES
-from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest import tables
 
 ACTIONS = ActionTable()
 MAX_SHOTS = 6
@@ -55,7 +55,7 @@ SWITCH = ACTIONS.add("switch_weapons")
 READY = ACTIONS.add("ready_weapons")
 TOGGLE_MASK = ACTIONS.add("toggle_mask")
 TAKE = ACTIONS.add(
-    "take", ["_".join(name.strip(".").replace("'", "").replace("-", "").split()) for name in items.NAMES[1:]]
+    "take", ["_".join(name.strip(".").replace("'", "").replace("-", "").split()) for name in tables.NAMES[1:]]
 )
 
 # at the Kill Zone itself,

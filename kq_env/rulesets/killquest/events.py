@@ -5,7 +5,7 @@ from typing import Any
 
 from kq_env.arena.events import EventTable
 from kq_env.arena.grid import SIDE_NAMES
-from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest import tables
 from kq_env.rulesets.killquest.state import FLOOR_NAMES
 
 EVENTS = EventTable()
@@ -79,13 +79,13 @@ def _threw(event: Mapping[str, Any]) -> str:
 
 
 SINGLY, IN_A_BURST, AIMED = range(3)
-FIRED = EVENTS.add("fired", _fired, "gun", "shots", "mode", gun=items.NAMES, mode=("shots", "burst", "aimed"))
+FIRED = EVENTS.add("fired", _fired, "gun", "shots", "mode", gun=tables.NAMES, mode=("shots", "burst", "aimed"))
 STRUCK = EVENTS.add(
-    "struck", "{actor} strikes {target} with {weapon}", "weapon", weapon=("bare hands", *items.NAMES[1:])
+    "struck", "{actor} strikes {target} with {weapon}", "weapon", weapon=("bare hands", *tables.NAMES[1:])
 )
 ROLLED = EVENTS.add("rolled", _rolled, "attack", "roll", "defence", "damage")
 WASTED = EVENTS.add("wasted", "; nobody there to hit")
-JAMMED = EVENTS.add("jammed", "; the {gun} jams", "gun", gun=items.NAMES)
+JAMMED = EVENTS.add("jammed", "; the {gun} jams", "gun", gun=tables.NAMES)
 SHIELDED = EVENTS.add("shielded", ", but the shield stops {damage}", "damage")
 SHIELD_BROKE = EVENTS.add("shield_broke", ", and breaks, letting {damage} through", "damage")
 HURT = EVENTS.add("hurt", "{actor} takes {damage} from {cause}", "damage", "cause", cause=CAUSES)
@@ -95,14 +95,14 @@ STUNNED = EVENTS.add(
 DEFENDED = EVENTS.add("defended", "{actor} {how}", "how", how=("stands", "dodges", "goes flat", "dives for cover"))
 TESTED = EVENTS.add("tested", _tested, "feat", "score", "roll", "need", feat=FEATS)
 FUMBLED = EVENTS.add("fumbled", "{actor} fumbles: {dice}d6 is not under LUCK {luck}", "dice", "luck")
-RELOADED = EVENTS.add("reloaded", "{actor} reloads the {gun}", "gun", gun=items.NAMES)
+RELOADED = EVENTS.add("reloaded", "{actor} reloads the {gun}", "gun", gun=tables.NAMES)
 CLEARED = EVENTS.add("cleared", "{actor} clears the jam")
-READIED = EVENTS.add("readied", "{actor} readies the {weapon}", "weapon", weapon=items.NAMES)
+READIED = EVENTS.add("readied", "{actor} readies the {weapon}", "weapon", weapon=tables.NAMES)
 MASKED = EVENTS.add("masked", "{actor} {how} the gas mask", "how", how=("takes off", "puts on"))
-TOOK = EVENTS.add("took", "{actor} takes the {item}", "item", item=items.NAMES)
-DROPPED = EVENTS.add("dropped", "{actor} drops the {item}", "item", item=items.NAMES)
-THREW = EVENTS.add("threw", _threw, "item", "attack", "roll", "squares", item=items.NAMES)
-LANDED = EVENTS.add("landed", "The {item} lands at {square}", "item", item=items.NAMES)
+TOOK = EVENTS.add("took", "{actor} takes the {item}", "item", item=tables.NAMES)
+DROPPED = EVENTS.add("dropped", "{actor} drops the {item}", "item", item=tables.NAMES)
+THREW = EVENTS.add("threw", _threw, "item", "attack", "roll", "squares", item=tables.NAMES)
+LANDED = EVENTS.add("landed", "The {item} lands at {square}", "item", item=tables.NAMES)
 EXPLODED = EVENTS.add("exploded", "An explosion at {square}: {dice} x {multiplier}", "dice", "multiplier")
 SMOTHERED = EVENTS.add("smothered", "{actor} leaps on the grenade")
 BATTERED = EVENTS.add("battered", "{actor} attacks the {thing}", "thing", "shots", thing=THINGS)

@@ -7,11 +7,10 @@ from kq_env.arena.grid import beside
 from kq_env.arena.knowledge import reveal
 from kq_env.arena.state import ALIVE
 from kq_env.native import rule
-from kq_env.rulesets.killquest import events, items, objects
-from kq_env.rulesets.killquest.carrying import amount_of, carries, find, use_up
-from kq_env.rulesets.killquest.climbing import set_height
-from kq_env.rulesets.killquest.hazards import spring_trap
-from kq_env.rulesets.killquest.perception import clear_floor, hide, set_floor
+from kq_env.rulesets.killquest import events
+from kq_env.rulesets.killquest.fighting.wounds import heal
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.carrying import amount_of, carries, find, use_up
 from kq_env.rulesets.killquest.state import (
     BARE,
     FIRST_AID,
@@ -22,19 +21,22 @@ from kq_env.rulesets.killquest.state import (
     TRAP,
     TRIPWIRE,
     WALL_HEIGHT,
-    Battle,
-    Gladiator,
-    Zone,
+    Fighter,
+    Game,
+    World,
 )
 from kq_env.rulesets.killquest.stats import attempt
-from kq_env.rulesets.killquest.wounds import heal
+from kq_env.rulesets.killquest.zone import objects
+from kq_env.rulesets.killquest.zone.climbing import set_height
+from kq_env.rulesets.killquest.zone.hazards import spring_trap
+from kq_env.rulesets.killquest.zone.perception import clear_floor, hide, set_floor
 
 PICK_NEED, CRACK_NEED, GADGET_NEED = 15, 20, 20
 TRIPWIRE_FEET = 10
 
 
 @rule
-def _defeats_lock(game: Battle, me: int) -> bool:
+def _defeats_lock(game: Game, me: int) -> bool:
     """MAP-13: the key never fails. GEAR-5, SKILL-3: picks need DEX against 15, and both hands."""
     fighter = game.world.fighters[me]
     if carries(fighter, items.KEY):
@@ -44,7 +46,7 @@ def _defeats_lock(game: Battle, me: int) -> bool:
 
 
 @rule
-def unlock_door(game: Battle, me: int, side: int) -> None:
+def unlock_door(game: Game, me: int, side: int) -> None:
     """MAP-5."""
     square = game.world.fighters[me].square
     if objects.is_locked(game.world, square, side) and _defeats_lock(game, me):
@@ -53,7 +55,7 @@ def unlock_door(game: Battle, me: int, side: int) -> None:
 
 
 @rule
-def try_safe(game: Battle, me: int, by_wits: bool) -> None:
+def try_safe(game: Game, me: int, by_wits: bool) -> None:
     """MAP-15: IQ against 20, or the picks or key. The first failure sets off its booby trap."""
     fighter = game.world.fighters[me]
     floor = game.world.squares[fighter.square].floor
@@ -69,14 +71,14 @@ def try_safe(game: Battle, me: int, by_wits: bool) -> None:
 
 
 @rule
-def can_treat(medic: Gladiator, patient: Gladiator) -> bool:
+def can_treat(medic: Fighter, patient: Fighter) -> bool:
     skilled = medic.skills[FIRST_AID] > 0 and patient.wounds > 0
     near = patient.status == ALIVE and patient.square == medic.square
     return near and patient.hp < patient.max_hp and (skilled or carries(medic, items.FIRST_AID_KIT))
 
 
 @rule
-def treat(game: Battle, me: int, other: int) -> None:
+def treat(game: Game, me: int, other: int) -> None:
     """GEAR-7: a kit heals d4, and loses as many uses. SKILL-10: skill adds 1 to each wound, or 2 with a kit."""
     medic, patient = game.world.fighters[me], game.world.fighters[other]
     if not can_treat(medic, patient):
@@ -93,7 +95,7 @@ def treat(game: Battle, me: int, other: int) -> None:
 
 
 @rule
-def _tinkers(game: Battle, me: int, feat: int) -> bool:
+def _tinkers(game: Game, me: int, feat: int) -> bool:
     """SKILL-16, GEAR-10: IQ, skill and tool kit against 20."""
     fighter = game.world.fighters[me]
     fighter.unready = True
@@ -102,13 +104,13 @@ def _tinkers(game: Battle, me: int, feat: int) -> bool:
 
 
 @rule
-def has_trap_parts(fighter: Gladiator) -> bool:
+def has_trap_parts(fighter: Fighter) -> bool:
     """GEAR-12, GEAR-13."""
     return carries(fighter, items.TAPE) and amount_of(fighter, items.STRING) >= TRIPWIRE_FEET
 
 
 @rule
-def build_trap(game: Battle, me: int) -> None:
+def build_trap(game: Game, me: int) -> None:
     """SKILL-16: the string is spent even on a failure. The tape never runs out."""
     fighter = game.world.fighters[me]
     use_up(fighter, find(fighter.kit, items.STRING), TRIPWIRE_FEET)
@@ -123,7 +125,7 @@ def is_trap(floor: int) -> bool:
 
 
 @rule
-def disarm_trap(game: Battle, me: int) -> None:
+def disarm_trap(game: Game, me: int) -> None:
     """SKILL-16: a failure sets it off."""
     square = game.world.fighters[me].square
     if is_trap(game.world.squares[square].floor):
@@ -133,7 +135,7 @@ def disarm_trap(game: Battle, me: int) -> None:
 
 
 @rule
-def can_haul(world: Zone, hauler: Gladiator, ally: Gladiator) -> bool:
+def can_haul(world: World, hauler: Fighter, ally: Fighter) -> bool:
     """GEAR-11: from a wall top, an ally below; from the floor, one in a pit in this square or the next."""
     if ally.status != ALIVE or amount_of(hauler, items.ROPE) < WALL_HEIGHT:
         return False
@@ -146,7 +148,7 @@ def can_haul(world: Zone, hauler: Gladiator, ally: Gladiator) -> bool:
 
 
 @rule
-def haul(game: Battle, me: int, other: int) -> None:
+def haul(game: Game, me: int, other: int) -> None:
     """GEAR-11: no roll is needed."""
     hauler, ally = game.world.fighters[me], game.world.fighters[other]
     if can_haul(game.world, hauler, ally):

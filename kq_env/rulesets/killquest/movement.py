@@ -10,15 +10,16 @@ from kq_env.arena.paths import Flood, downhill, flood_from, move_square, route_l
 from kq_env.arena.state import ALIVE, MAX_FIGHTERS, NOBODY, seats
 from kq_env.arena.turns import order_by_initiative
 from kq_env.native import Ints, Record, lowest_bit, rule, scratch, span
-from kq_env.rulesets.killquest import actions, climbing, events
+from kq_env.rulesets.killquest import actions, events
 from kq_env.rulesets.killquest.actions import VERB
-from kq_env.rulesets.killquest.handling import drop_held
-from kq_env.rulesets.killquest.hazards import tread
-from kq_env.rulesets.killquest.illusions import come_through
-from kq_env.rulesets.killquest.slime import ESCAPE_NEED, suffocate
-from kq_env.rulesets.killquest.state import BARE, SLIME, WHIRLPOOL, Battle
+from kq_env.rulesets.killquest.fighting.wounds import hurt
+from kq_env.rulesets.killquest.gear.handling import drop_held
+from kq_env.rulesets.killquest.state import BARE, SLIME, WHIRLPOOL, Game
 from kq_env.rulesets.killquest.stats import attempt
-from kq_env.rulesets.killquest.wounds import hurt
+from kq_env.rulesets.killquest.zone import climbing
+from kq_env.rulesets.killquest.zone.hazards import tread
+from kq_env.rulesets.killquest.zone.illusions import come_through
+from kq_env.rulesets.killquest.zone.slime import ESCAPE_NEED, suffocate
 
 _STRAIGHT_ON = 0b010101010101  # times a side, it makes a path of six steps that way
 
@@ -31,7 +32,7 @@ class Paths(Record):
 
 
 @rule
-def play_moves(game: Battle) -> None:
+def play_moves(game: Game) -> None:
     """RND-1, MOVE-4: all moves are played, and then the charges."""
     world, paths = game.world, scratch(Paths)
     afoot = charging = 0
@@ -64,7 +65,7 @@ def play_moves(game: Battle) -> None:
 
 
 @rule
-def _move_otherwise(game: Battle, me: int, verb: int, warp: bool) -> None:
+def _move_otherwise(game: Game, me: int, verb: int, warp: bool) -> None:
     fighter = game.world.fighters[me]
     if verb == MOVE and warp:
         _warp(game, me)
@@ -81,7 +82,7 @@ def _move_otherwise(game: Battle, me: int, verb: int, warp: bool) -> None:
 
 
 @rule
-def _advance_together(game: Battle, paths: Paths, afoot: int) -> None:
+def _advance_together(game: Game, paths: Paths, afoot: int) -> None:
     """RND-3, MOVE-1, MOVE-2: a square at a time. A walker who set out seeing no enemy stops on sighting one."""
     world = game.world
     wary = 0
@@ -108,14 +109,14 @@ def _advance_together(game: Battle, paths: Paths, afoot: int) -> None:
 
 
 @rule
-def _tell_arrival(game: Battle, me: int) -> None:
+def _tell_arrival(game: Game, me: int) -> None:
     fighter = game.world.fighters[me]
     if fighter.status == ALIVE and fighter.moved:
         tell(game, MOVED, me, fighter.moved, 0, 0, 0)
 
 
 @rule
-def stride(game: Battle, me: int, side: int, stopping: bool) -> bool:
+def stride(game: Game, me: int, side: int, stopping: bool) -> bool:
     """Take one step, and return whether another may follow."""
     world = game.world
     fighter = world.fighters[me]
@@ -134,7 +135,7 @@ def stride(game: Battle, me: int, side: int, stopping: bool) -> bool:
 
 
 @rule
-def _charge(game: Battle, me: int) -> None:
+def _charge(game: Game, me: int) -> None:
     """MOVE-4: run for where the team last saw an enemy, and stop there."""
     fighter, flood = game.world.fighters[me], scratch(Flood)
     view = game.views[fighter.team]
@@ -151,7 +152,7 @@ def _charge(game: Battle, me: int) -> None:
 
 
 @rule
-def _struggle(game: Battle, me: int) -> None:
+def _struggle(game: Game, me: int) -> None:
     """MAP-16: one roll a round. Success steps to the square named, or else back the way it came."""
     world = game.world
     fighter = world.fighters[me]
@@ -170,7 +171,7 @@ def _struggle(game: Battle, me: int) -> None:
 
 
 @rule
-def _warp(game: Battle, me: int) -> None:
+def _warp(game: Game, me: int) -> None:
     """MAP-7: go straight to the square named, through any walls."""
     fighter = game.world.fighters[me]
     place(game, me, move_square(fighter.square, fighter.action))

@@ -1,9 +1,10 @@
-"""Turn a roster entry into a fighter, and say what is wrong with it."""
+"""Turn a roster into fighter records and sheets, and say why one is not legal."""
 
 from kq_env.arena.state import ALIVE
-from kq_env.rulesets.killquest import carrying, items, prices
-from kq_env.rulesets.killquest.files import LOWEST_STAT, NEW_STAT_CAP, WEAPON_SKILLS, FighterEntry, Gear, Roster
-from kq_env.rulesets.killquest.state import HAND, MAX_ITEMS, MAX_PRICE, NONE, SKILL_NAMES, STAT_NAMES, Gladiator, Item
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import carrying, items, prices
+from kq_env.rulesets.killquest.roster import LOWEST_STAT, NEW_STAT_CAP, WEAPON_SKILLS, FighterEntry, Gear, Roster
+from kq_env.rulesets.killquest.state import HAND, MAX_ITEMS, MAX_PRICE, NONE, SKILL_NAMES, STAT_NAMES, Fighter, Item
 from kq_env.rulesets.killquest.stats import derive
 
 
@@ -12,9 +13,9 @@ def skill_slots(iq: int) -> int:
     return iq // 4
 
 
-def enlist(entry: FighterEntry) -> tuple[Gladiator, list[str]]:
+def enlist(entry: FighterEntry) -> tuple[Fighter, list[str]]:
     """The fighter, and whatever of its gear there was no room for."""
-    fighter = Gladiator()
+    fighter = Fighter()
     fighter.status, fighter.price = ALIVE, min(prices.fighter_price(entry), MAX_PRICE)
     fighter.strength, fighter.dex, fighter.con, fighter.siz, fighter.iq, fighter.luck = map(entry.stat, STAT_NAMES)
     for name, levels in entry.skills.items():
@@ -31,24 +32,24 @@ def enlist(entry: FighterEntry) -> tuple[Gladiator, list[str]]:
 def _items_of(gear: Gear) -> list[Item]:
     """AMMO-1: each gun is loaded from the rounds bought with it, and the rest are spares."""
     kind, rounds, made = gear.kind, gear.bullets, []
-    holds = gear.left or items.KINDS[kind].holds
+    holds = gear.left or tables.KINDS[kind].holds
     amounts = {items.TOOL_KIT: gear.bonus, items.ROPE: gear.feet, items.STRING: gear.feet, items.LOADER: gear.count}
     for _ in range({items.LOADER: 1, items.ROUNDS: 0}.get(kind, gear.count)):
         item = Item()
         item.kind, item.scope, item.rig = kind, gear.scope, prices.rig_damage(gear)
         item.amount = min(rounds, holds) if items.is_gun(kind) else amounts.get(kind, holds)
-        item.ammo, item.model = items.AMMO_NAMES.index(gear.ammo), items.NAMES.index(gear.grenade or "nothing")
+        item.ammo, item.model = items.AMMO_NAMES.index(gear.ammo), tables.NAMES.index(gear.grenade or "nothing")
         rounds -= item.amount * items.is_gun(kind)
         made.append(item)
     if rounds:
         spares = Item()
         spares.kind, spares.amount = items.ROUNDS, rounds
-        spares.model, spares.ammo = items.NAMES.index(gear.gun or gear.item), items.AMMO_NAMES.index(gear.ammo)
+        spares.model, spares.ammo = tables.NAMES.index(gear.gun or gear.item), items.AMMO_NAMES.index(gear.ammo)
         made.append(spares)
     return made
 
 
-def _pack(fighter: Gladiator, gear: list[Item]) -> list[str]:
+def _pack(fighter: Fighter, gear: list[Item]) -> list[str]:
     """Hands are filled first, then slings, then the rest in the order written, and last the spare rounds."""
     kit, left_over = fighter.kit, []
     first = next((item for item in gear if items.is_weapon(item.kind)), None)
@@ -60,15 +61,15 @@ def _pack(fighter: Gladiator, gear: list[Item]) -> list[str]:
     if second and carrying.keenness(fighter, held, second.kind):
         carrying.add_item(kit, second, HAND)
         rest.remove(second)
-    rest.sort(key=lambda item: (items.KINDS[item.kind].bulk != items.RIFLE, item.kind == items.ROUNDS))
+    rest.sort(key=lambda item: (tables.KINDS[item.kind].bulk != tables.RIFLE, item.kind == items.ROUNDS))
     for item in rest:
         place = carrying.place_for(fighter, item.kind)
         if item.kind == items.ROUNDS and item.amount > carrying.room_for_rounds(fighter):
             left_over.append(
-                f"{item.amount - carrying.room_for_rounds(fighter)} of the {items.NAMES[item.model]} rounds"
+                f"{item.amount - carrying.room_for_rounds(fighter)} of the {tables.NAMES[item.model]} rounds"
             )
         elif place == NONE or kit.count == MAX_ITEMS:
-            left_over.append(f"the {items.NAMES[item.kind]}")
+            left_over.append(f"the {tables.NAMES[item.kind]}")
         else:
             carrying.add_item(kit, item, place)
     return left_over
@@ -89,12 +90,12 @@ def fighter_faults(entry: FighterEntry) -> list[str]:
         if levels > skill_slots(iq):
             faults.append(f"too many skills: {levels} levels, where IQ {iq} allows {skill_slots(iq)}")
     for gear in entry.gear:
-        needs = items.KINDS[gear.kind].strength
+        needs = tables.KINDS[gear.kind].strength
         if needs > entry.stat("str") and not entry.veteran:
             faults.append(f"the {gear.item} is too heavy: it needs STR {needs}, not {entry.stat('str')}")
     faults += [
         f"only one {name} can be carried"
-        for kind, name in enumerate(items.NAMES)
+        for kind, name in enumerate(tables.NAMES)
         if items.ONE_EACH_BITS >> kind & 1 and sum(gear.count for gear in entry.gear if gear.kind == kind) > 1
     ]
     if left_over := enlist(entry)[1]:

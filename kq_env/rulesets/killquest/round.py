@@ -1,20 +1,20 @@
-"""The round, in order."""
+"""A round, in order: how the declarations are played."""
 
 from kq_env.arena.state import ALIVE, seats
 from kq_env.native import rule
 from kq_env.rulesets.killquest import state
-from kq_env.rulesets.killquest.climbing import check_perch
-from kq_env.rulesets.killquest.clouds import drift
-from kq_env.rulesets.killquest.combat import play_combat
-from kq_env.rulesets.killquest.grenades import burst_grenades, report_grenades
-from kq_env.rulesets.killquest.loot import look_underfoot
+from kq_env.rulesets.killquest.fighting.clouds import drift
+from kq_env.rulesets.killquest.fighting.combat import play_combat
+from kq_env.rulesets.killquest.fighting.grenades import burst_grenades, report_grenades
+from kq_env.rulesets.killquest.gear.loot import look_underfoot
 from kq_env.rulesets.killquest.movement import play_moves
-from kq_env.rulesets.killquest.perception import take_notice
-from kq_env.rulesets.killquest.state import Battle, Gladiator
+from kq_env.rulesets.killquest.state import Fighter, Game
+from kq_env.rulesets.killquest.zone.climbing import check_perch
+from kq_env.rulesets.killquest.zone.perception import take_notice
 
 
 @rule
-def resolve(game: Battle) -> None:
+def resolve(game: Game) -> None:
     """RND-1."""
     if game.world.step == state.MOVE_STEP:
         play_moves(game)
@@ -26,7 +26,7 @@ def resolve(game: Battle) -> None:
 
 
 @rule
-def close_round(game: Battle) -> None:
+def close_round(game: Game) -> None:
     world = game.world
     burst_grenades(game)
     drift(game)
@@ -39,7 +39,7 @@ def close_round(game: Battle) -> None:
 
 
 @rule
-def _catch_breath(fighter: Gladiator) -> None:
+def _catch_breath(fighter: Fighter) -> None:
     """STAT-8, ACT-5: what a fighter did counts only for the round in which it did it."""
     fighter.moved, fighter.stance = 0, state.UPRIGHT
     fighter.ran = fighter.acted = fighter.busy = False

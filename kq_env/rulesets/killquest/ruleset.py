@@ -1,4 +1,4 @@
-"""KILLQUEST, as the arena sees it."""
+"""KILLQUEST's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
 import random
 from types import MappingProxyType
@@ -7,30 +7,28 @@ from typing import Any
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killquest import (
-    advice,
-    carrying,
-    coaching,
-    furnishing,
-    guessing,
-    items,
-    legality,
+    heuristics,
+    hints,
+    masks,
     muster,
-    observing,
-    outfitter,
-    perception,
+    random_teams,
     round,
     state,
-    vetting,
+    tables,
     victory,
-    wounds,
+    view_checks,
 )
 from kq_env.rulesets.killquest.actions import ACTIONS
-from kq_env.rulesets.killquest.blasts import BLAST_RADIUS
 from kq_env.rulesets.killquest.events import EVENTS
-from kq_env.rulesets.killquest.files import ARRIVALS, SKIES, Roster, ScenarioFile
-from kq_env.rulesets.killquest.furnishing import DARK_AREAS, FEATURE_ROWS, ILLUSION_WALLS
-from kq_env.rulesets.killquest.melee import melee_weapon
-from kq_env.rulesets.killquest.odds import melee_attack
+from kq_env.rulesets.killquest.fighting import wounds
+from kq_env.rulesets.killquest.fighting.blasts import BLAST_RADIUS
+from kq_env.rulesets.killquest.fighting.melee import melee_weapon
+from kq_env.rulesets.killquest.fighting.odds import melee_attack
+from kq_env.rulesets.killquest.gear import carrying, items
+from kq_env.rulesets.killquest.observation import Observation, describe_ally, describe_enemy, describe_self
+from kq_env.rulesets.killquest.roster import ARRIVALS, SKIES, Roster, ScenarioFile
+from kq_env.rulesets.killquest.zone import furnishing, perception
+from kq_env.rulesets.killquest.zone.furnishing import DARK_AREAS, FEATURE_ROWS, ILLUSION_WALLS
 
 
 def _legend(rows: tuple[furnishing.Feature, ...]) -> MappingProxyType[str, str]:
@@ -40,16 +38,16 @@ def _legend(rows: tuple[furnishing.Feature, ...]) -> MappingProxyType[str, str]:
 class KillQuest(Ruleset[Roster, ScenarioFile]):
     name, title, version = "killquest", "KILLQUEST", 1
     steps = ("move", "combat move")
-    game, setup, observation = state.Battle, state.Terms, observing.Observation
+    game, setup, observation = state.Game, state.Setup, Observation
     actions, events = ACTIONS, EVENTS
     roster_file, scenario_file = Roster, ScenarioFile
     floors = state.FLOOR_NAMES
     edge_letters = _legend(FEATURE_ROWS[ILLUSION_WALLS:DARK_AREAS])
     square_letters = _legend(FEATURE_ROWS[DARK_AREAS:])
-    hints, blasts = coaching.HINTS, MappingProxyType({"exploded": BLAST_RADIUS})
+    hints, blasts = hints.HINTS, MappingProxyType({"exploded": BLAST_RADIUS})
     hooks = (
         furnishing.begin,
-        legality.offer,
+        masks.offer,
         round.resolve,
         round.close_round,
         victory.judge,
@@ -57,19 +55,19 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         wounds.scorch,
         wounds.vigour,
         carrying.bytes_in_use,
-        observing.describe_self,
-        observing.describe_ally,
-        observing.describe_enemy,
-        advice.worth,
-        advice.breach,
-        guessing.guess,
+        describe_self,
+        describe_ally,
+        describe_enemy,
+        heuristics.worth,
+        heuristics.breach,
+        heuristics.guess,
     )
 
     def muster(self, roster: Roster) -> list[Recruit]:
         return [Recruit(entry.name, muster.enlist(entry)[0]) for entry in roster.fighters]
 
     def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Roster:
-        return outfitter.random_roster(rng, scenario, size)
+        return random_teams.random_roster(rng, scenario, size)
 
     def faults(self, roster: Roster, scenario: ScenarioFile | None) -> list[str]:
         return muster.roster_faults(roster, scenario.funds if scenario else None)
@@ -84,13 +82,13 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
                 "walk": fighter.walk,
                 "run": fighter.run,
                 "initiative": fighter.iq,
-                "weapon": items.NAMES[fighter.weapon],
+                "weapon": tables.NAMES[fighter.weapon],
                 "attack": fighter.aim if items.is_gun(fighter.weapon) else melee_attack(fighter, melee_weapon(fighter)),
             }
             for entry, fighter in zip(roster.fighters, fighters, strict=True)
         ]
 
-    def configure(self, setup: state.Terms, scenario: ScenarioFile) -> None:
+    def configure(self, setup: state.Setup, scenario: ScenarioFile) -> None:
         setup.open_sky, setup.salvage_rounds = SKIES.index(scenario.sky), scenario.salvage_rounds
         for index, team in enumerate(scenario.teams):
             setup.grouped[index] = ARRIVALS.index(team.arrival or scenario.arrival)
@@ -106,8 +104,8 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         if faults:
             raise KillQuestError("\n".join(faults))
 
-    def caption(self, fighter: state.Gladiator) -> str:
-        weapon = items.NAMES[fighter.weapon] if fighter.weapon else "unarmed"
+    def caption(self, fighter: state.Fighter) -> str:
+        weapon = tables.NAMES[fighter.weapon] if fighter.weapon else "unarmed"
         notes = {
             f"{fighter.hp}/{fighter.max_hp} HP": True,
             f"{weapon} and another" if fighter.paired else weapon: True,
@@ -121,8 +119,8 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         }
         return ", ".join(note for note, holds in notes.items() if holds)
 
-    def chance(self, view: state.Zone, me: int, action: int) -> float | None:
-        return coaching.chance(view, me, action)
+    def chance(self, view: state.World, me: int, action: int) -> float | None:
+        return hints.chance(view, me, action)
 
-    def flaws(self, view: state.Zone) -> list[str]:
-        return list(vetting.flaws(view))
+    def flaws(self, view: state.World) -> list[str]:
+        return list(view_checks.flaws(view))

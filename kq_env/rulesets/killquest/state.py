@@ -1,9 +1,10 @@
-"""KILLQUEST's records."""
+"""KILLQUEST's records: its fighter, world and game."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from kq_env.arena import state
 from kq_env.arena.grid import DANGER, HAZARD, MAX_SIDE, NOWHERE, SIDE_NAMES, SQUARES
 from kq_env.arena.state import (
     ALIVE,
@@ -15,15 +16,12 @@ from kq_env.arena.state import (
     MAX_TEAMS,
     NOBODY,
     UNSEEN,
-    Fighter,
-    Game,
-    Setup,
     Told,
-    World,
     seats,
 )
 from kq_env.native import Ints, Record, flag, many, one, span
-from kq_env.rulesets.killquest import items
+from kq_env.rulesets.killquest import tables
+from kq_env.rulesets.killquest.gear import items
 
 MOVE_STEP, COMBAT_STEP = range(2)
 
@@ -81,7 +79,7 @@ AREA = MAX_SIDE * MAX_SIDE
 MAX_LOOT = 2048
 MAX_GRENADES = 2 * MAX_FIGHTERS  # one each a round, and a fuse lasts two
 MAX_SCARS = 6 * AREA
-ALL_KINDS = (1 << len(items.KINDS)) - 1
+ALL_KINDS = (1 << len(tables.KINDS)) - 1
 MAX_AMOUNT = 2000
 MAX_PRICE = 2**31 - 1  # cents; only far more than can be carried costs as much
 
@@ -90,10 +88,10 @@ class Item(Record):
     amount: int = span(0, MAX_AMOUNT)  # rounds, uses, feet, loaders, a tool kit's bonus, or what a shield can yet stop
     rig: int = span(0, 10_000)  # self-destruct damage
     serial: int = span(0, MAX_FIGHTERS * MAX_ITEMS)  # which item of whose starting kit; 0 unless a whirlpool cares
-    kind: int = span(0, items.TREASURE, names=items.NAMES)
+    kind: int = span(0, items.TREASURE, names=tables.NAMES)
     place: int = span(0, WORN, names=PLACE_NAMES)
     ammo: int = span(0, items.TEFLON, names=items.AMMO_NAMES)
-    model: int = span(0, items.FLARE, names=items.NAMES)  # the gun that loose rounds fit, or the grenade in an M203
+    model: int = span(0, items.FLARE, names=tables.NAMES)  # the gun that loose rounds fit, or the grenade in an M203
     scope: int = span(0, items.MAX_SCOPE)
     jammed: bool = flag()
 
@@ -103,7 +101,7 @@ class Kit(Record):
     items: Sequence[Item] = many(Item, MAX_ITEMS)
 
 
-class Gladiator(Fighter):
+class Fighter(state.Fighter):
     """Seeing an enemy shows its stats, wounds and posture, and what it holds and wears; not its pockets or its load."""
 
     strength: int = span(0, MAX_STAT, public=True)
@@ -131,7 +129,7 @@ class Gladiator(Fighter):
     masked: bool = flag(public=True)
 
     # These follow from the kit: see `carrying.take_stock`.
-    weapon: int = span(0, items.EXPLOSIVE - 1, public=True, names=items.NAMES)  # the kind in hand
+    weapon: int = span(0, items.EXPLOSIVE - 1, public=True, names=tables.NAMES)  # the kind in hand
     paired: bool = flag(public=True)
     aim: int = span(0, MAX_STAT + MAX_LEVEL + items.MAX_SCOPE, public=True)  # missile attack with it
     armoured: bool = flag(public=True)
@@ -168,8 +166,8 @@ class Grenade(Record):
     due: int = span(0, MAX_ROUNDS + 1)  # it bursts as this round ends
 
 
-class Zone(World):
-    fighters: Sequence[Gladiator] = many(Gladiator, MAX_FIGHTERS)
+class World(state.World):
+    fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
     open_sky: bool = flag()
     victor: int = span(NOBODY, MAX_TEAMS - 1, default=NOBODY)  # set while the winners salvage
     exited: int = span(0, ALL_TEAMS)  # a bit for each team that has sent treasure out; a view shows only its own
@@ -229,9 +227,9 @@ class Scar(Record):
     damage: int = span(0, 32767)
 
 
-class Battle(Game):
-    world: Zone = one(Zone)
-    views: Sequence[Zone] = many(Zone, MAX_TEAMS)
+class Game(state.Game):
+    world: World = one(World)
+    views: Sequence[World] = many(World, MAX_TEAMS)
     salvage_rounds: int = span(0, MAX_ROUNDS)
     cash: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # dollars from treasure
     goals: Ints = span(0, SQUARES - 1, MAX_FIGHTERS)  # the square that each fighter's throw or launch is declared at
@@ -256,7 +254,7 @@ BY_CHANCE, ALWAYS, NEVER = range(3)
 FEATURE_KINDS = 14
 
 
-class Terms(Setup):
+class Setup(state.Setup):
     open_sky: int = span(0, NEVER)
     grouped: Ints = span(0, NEVER, MAX_TEAMS)
     bribes: Ints = span(-2, 2, MAX_TEAMS)  # added to the team's arrival die

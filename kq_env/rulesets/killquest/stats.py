@@ -4,13 +4,13 @@ from kq_env.arena.dice import roll
 from kq_env.arena.events import tell
 from kq_env.native import rule
 from kq_env.rulesets.killquest import events
-from kq_env.rulesets.killquest.state import DODGING, Battle, Gladiator
+from kq_env.rulesets.killquest.state import DODGING, Fighter, Game
 
 MAX_WALK, MAX_RUN = 5, 6
 
 
 @rule
-def derive(fighter: Gladiator) -> None:
+def derive(fighter: Fighter) -> None:
     """STAT-9, CORE-4: hit points. STAT-7, SKILL-5: the defence that a fighter always has."""
     fighter.hp = fighter.max_hp = fighter.con + fighter.siz // 4
     fighter.cover = size_modifier(fighter.siz) + fighter.skills[DODGING]
@@ -24,7 +24,7 @@ def size_modifier(siz: int) -> int:
 
 
 @rule
-def set_pace(fighter: Gladiator) -> None:
+def set_pace(fighter: Fighter) -> None:
     """STAT-11: walking and running rates, less one for tacks (MAP-18), within HOUSE-2's limits."""
     slowed = 1 if fighter.limp else 0
     legs = fighter.strength + fighter.siz
@@ -45,7 +45,7 @@ def fist_bonus(strength: int) -> int:
 
 
 @rule
-def attempt(game: Battle, me: int, feat: int, score: int, need: int) -> bool:
+def attempt(game: Game, me: int, feat: int, score: int, need: int) -> bool:
     """CORE-2: a test of `score` against `need` passes if score + 2d6 is higher."""
     rolled = roll(game.dice, 2, 6)
     tell(game, events.TESTED, me, feat, score, rolled, need)
@@ -53,13 +53,13 @@ def attempt(game: Battle, me: int, feat: int, score: int, need: int) -> bool:
 
 
 @rule
-def is_lucky(game: Battle, me: int, dice: int) -> bool:
+def is_lucky(game: Game, me: int, dice: int) -> bool:
     """CORE-3: a save passes if the dice come to less than LUCK."""
     return roll(game.dice, dice, 6) < game.world.fighters[me].luck
 
 
 @rule
-def fumbles(game: Battle, me: int, dice: int) -> bool:
+def fumbles(game: Game, me: int, dice: int) -> bool:
     """CORE-3: a fumble check is a save that is announced when it fails."""
     if is_lucky(game, me, dice):
         return False

@@ -8,14 +8,15 @@ from kq_env.arena.hooks import last_team_standing
 from kq_env.arena.knowledge import remove
 from kq_env.arena.state import DEAD, DRAW, GONE, MAX_ROUNDS, NOBODY, ONGOING, has_bit, seats
 from kq_env.native import count_bits, lowest_bit, rule
-from kq_env.rulesets.killquest import events, items
-from kq_env.rulesets.killquest.carrying import find, remove_item, take_stock
-from kq_env.rulesets.killquest.handling import drop_held
-from kq_env.rulesets.killquest.state import OPEN_EXIT, Battle, Zone
+from kq_env.rulesets.killquest import events
+from kq_env.rulesets.killquest.gear import items
+from kq_env.rulesets.killquest.gear.carrying import find, remove_item, take_stock
+from kq_env.rulesets.killquest.gear.handling import drop_held
+from kq_env.rulesets.killquest.state import OPEN_EXIT, Game, World
 
 
 @rule
-def judge(game: Battle) -> int:
+def judge(game: Game) -> int:
     """WIN-1: the last team inside, once no grenade is live. WIN-2: if none is, the only one that got treasure out."""
     world = game.world
     standing = last_team_standing(world)
@@ -32,7 +33,7 @@ def judge(game: Battle) -> int:
 
 
 @rule
-def _begin_salvage(game: Battle, victor: int) -> None:
+def _begin_salvage(game: Game, victor: int) -> None:
     """WIN-6: the fire goes out, but the hazards stay."""
     world = game.world
     world.victor, world.last_round = victor, min(MAX_ROUNDS, world.round + game.salvage_rounds)
@@ -43,7 +44,7 @@ def _begin_salvage(game: Battle, victor: int) -> None:
 
 
 @rule
-def can_exit(world: Zone, me: int) -> bool:
+def can_exit(world: World, me: int) -> bool:
     """WIN-3: one of each team may carry treasure out of an open exit. WIN-7: after victory, anyone may."""
     fighter = world.fighters[me]
     entitled = world.victor != NOBODY or not has_bit(world.exited, fighter.team)
@@ -51,13 +52,13 @@ def can_exit(world: Zone, me: int) -> bool:
 
 
 @rule
-def treasure_value(game: Battle) -> int:
+def treasure_value(game: Game) -> int:
     """WIN-8: in dollars."""
     return roll(game.dice, 2, 6) * die(game.dice, 6) * 100
 
 
 @rule
-def exit_with_treasure(game: Battle, me: int) -> None:
+def exit_with_treasure(game: Game, me: int) -> None:
     if not can_exit(game.world, me):  # a teammate was quicker
         return
     fighter, dollars = game.world.fighters[me], treasure_value(game)
@@ -71,7 +72,7 @@ def exit_with_treasure(game: Battle, me: int) -> None:
 
 
 @rule
-def teleport_out(game: Battle, me: int) -> None:
+def teleport_out(game: Game, me: int) -> None:
     """WIN-6, WIN-7: a winner may leave at any time, but treasure goes only by a door."""
     if game.world.fighters[me].laden:
         drop_held(game, me)
@@ -79,7 +80,7 @@ def teleport_out(game: Battle, me: int) -> None:
     remove(game, me, GONE)
 
 
-def bounty(game: Battle, team: int) -> int:
+def bounty(game: Game, team: int) -> int:
     """WIN-5: cents for a finished game. The winner collects each dead enemy's price on entry; nobody else collects."""
     fighters = (game.world.fighters[seat] for seat in range(seats(game.world)))
     return sum(each.price for each in fighters if game.outcome == team and each.team != team and each.status == DEAD)

@@ -9,7 +9,6 @@ from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, has_bit, seats
 from kq_env.native import rule
 from kq_env.rulesets.killsplosion.actions import DEED
-from kq_env.rulesets.killsplosion.body import defence, landing, wound
 from kq_env.rulesets.killsplosion.events import ATTACKED, DAMAGE, EXPLODED, RAMMED, ROLLED, SURE
 from kq_env.rulesets.killsplosion.skills import (
     after_common_sense,
@@ -19,7 +18,7 @@ from kq_env.rulesets.killsplosion.skills import (
     outguesses,
     wariness,
 )
-from kq_env.rulesets.killsplosion.state import Brawl, City
+from kq_env.rulesets.killsplosion.state import Game, World
 from kq_env.rulesets.killsplosion.tables import (
     BLAST_RADIUS,
     GUNS,
@@ -34,22 +33,23 @@ from kq_env.rulesets.killsplosion.tables import (
     WEAPONS,
 )
 from kq_env.rulesets.killsplosion.weapons import best_weapon, damage_bonus, hit_bonus, usable
+from kq_env.rulesets.killsplosion.wounds import defence, landing, wound
 
 
 @rule
-def _in_sight(world: City, me: int, other: int) -> bool:
+def _in_sight(world: World, me: int, other: int) -> bool:
     return has_bit(world.fighters[me].sees, other) and world.fighters[other].status == ALIVE
 
 
 @rule
-def can_attack(world: City, me: int, other: int) -> bool:
+def can_attack(world: World, me: int, other: int) -> bool:
     """KS-H1: the target is alive, in sight, and within reach of some weapon."""
     killer = world.fighters[me]
     return _in_sight(world, me, other) and usable(killer, distance(killer.square, world.fighters[other].square)) != 0
 
 
 @rule
-def attack(game: Brawl, me: int, other: int, declared: int) -> None:
+def attack(game: Game, me: int, other: int, declared: int) -> None:
     """KS-H10: every skill includes an attack, and Guns Blazing two."""
     killer, target = game.world.fighters[me], game.world.fighters[other]
     deed, weapon = after_common_sense(game, me, other, declared), best_weapon(killer, target)
@@ -66,7 +66,7 @@ def attack(game: Brawl, me: int, other: int, declared: int) -> None:
 
 
 @rule
-def hits(game: Brawl, me: int, other: int, weapon: int, modifier: int, sure: bool) -> bool:
+def hits(game: Game, me: int, other: int, weapon: int, modifier: int, sure: bool) -> bool:
     """KS-H2."""
     tell_of(game, ATTACKED, me, other, weapon, 0, 0, 0)
     if sure:
@@ -79,14 +79,14 @@ def hits(game: Brawl, me: int, other: int, weapon: int, modifier: int, sure: boo
 
 
 @rule
-def _roll_damage(game: Brawl, me: int, other: int, dice: int, plus: int) -> int:
+def _roll_damage(game: Game, me: int, other: int, dice: int, plus: int) -> int:
     damage = roll(game.dice, dice, 6) + plus
     tell_of(game, DAMAGE, me, other, dice, plus, damage, 0)
     return damage
 
 
 @rule
-def _land(game: Brawl, me: int, other: int, damage: int, headshot: bool) -> None:
+def _land(game: Game, me: int, other: int, damage: int, headshot: bool) -> None:
     """KS-16: the defender's standing order says where, unless this is a Headshot."""
     victim = game.world.fighters[other]
     if DEED[victim.action] == WARY:
@@ -95,7 +95,7 @@ def _land(game: Brawl, me: int, other: int, damage: int, headshot: bool) -> None
 
 
 @rule
-def _blast(game: Brawl, me: int, other: int, damage: int) -> None:
+def _blast(game: Game, me: int, other: int, damage: int) -> None:
     """KS-H7: an explosive does the same damage to everyone round its target, friend or foe, but not through walls."""
     world = game.world
     centre = world.fighters[other].square
@@ -108,7 +108,7 @@ def _blast(game: Brawl, me: int, other: int, damage: int) -> None:
 
 
 @rule
-def can_ram(world: City, me: int, other: int) -> bool:
+def can_ram(world: World, me: int, other: int) -> bool:
     """KS-H8: along a clear row or column, with a run-up, and within the vehicle's speed."""
     driver, square = world.fighters[me], world.fighters[other].square
     if driver.vehicle == ON_FOOT or not _in_sight(world, me, other):
@@ -118,7 +118,7 @@ def can_ram(world: City, me: int, other: int) -> bool:
 
 
 @rule
-def ram(game: Brawl, me: int, other: int) -> None:
+def ram(game: Game, me: int, other: int) -> None:
     """KS-19, KS-H8: there is no roll to hit, and the vehicle runs on until a wall or its overrun stops it."""
     driver, square = game.world.fighters[me], game.world.fighters[other].square + 0
     start = driver.square + 0

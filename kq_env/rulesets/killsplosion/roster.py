@@ -1,13 +1,13 @@
-"""Killsplosion's roster and scenario files, and the character that an entry describes."""
+"""Killsplosion's keys in roster and scenario files."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from kq_env.arena.state import ALIVE, MAX_FIGHTERS
+from kq_env.arena.state import MAX_FIGHTERS
 from kq_env.errors import spelt
-from kq_env.rulesets.killsplosion.body import place_extra_hp
+from kq_env.rulesets import schema
 from kq_env.rulesets.killsplosion.packages import (
     ATTRIBUTE_NAMES,
     ATTRIBUTE_PACKAGES,
@@ -18,23 +18,18 @@ from kq_env.rulesets.killsplosion.packages import (
     named,
     rolled,
 )
-from kq_env.rulesets.killsplosion.state import MAX_SHARE, Killer
+from kq_env.rulesets.killsplosion.state import MAX_SHARE
 from kq_env.rulesets.killsplosion.tables import (
-    CLUB,
     COMMON_SENSE,
     GUN_NAMES,
-    HP_PER_TOUGHNESS,
-    KEVLAR,
     MAX_ATTRIBUTE,
     MAX_LOOSE_GUNS,
-    POOL_NAMES,
     SIGNATURE_NAMES,
     SKILL_NAMES,
     VEHICLE_NAMES,
-    WEAPON_NAMES,
     WEAPON_ROWS,
 )
-from kq_env.rulesets.schema import FighterEntry, Roster, ScenarioFile, Typed, Whole, one_of
+from kq_env.rulesets.schema import Typed, Whole, one_of
 
 VEHICLE_GEAR = VEHICLE_NAMES[1:]
 PHONE, FIRST_AID_KIT, KEVLAR_VEST = "phone", "first aid kit", "kevlar"
@@ -88,7 +83,7 @@ def in_order(table: Typed) -> list[Any]:
     return [value for _, value in table]
 
 
-class KillerEntry(FighterEntry):
+class FighterEntry(schema.FighterEntry):
     attribute_package: Annotated[str, _chosen_or_rolled(ATTRIBUTE_PACKAGES)] = "balanced"
     attributes: Attributes = Field(default_factory=Attributes)  # before Raw Talent
     pool_package: Annotated[str, _chosen_or_rolled(POOL_PACKAGES)] = "balanced"
@@ -121,49 +116,12 @@ class KillerEntry(FighterEntry):
         return [size and size + scores[name] for size, name in zip(sizes, POOL_ATTRIBUTES, strict=True)]
 
 
-class Crew(Roster):
+class Roster(schema.Roster):
     ruleset: str = "killsplosion"
-    fighters: Sequence[KillerEntry] = Field(min_length=1, max_length=MAX_FIGHTERS - 1)
+    fighters: Sequence[FighterEntry] = Field(min_length=1, max_length=MAX_FIGHTERS - 1)
 
 
-class KillsplosionScenario(ScenarioFile):
+class ScenarioFile(schema.ScenarioFile):
     guns: Sequence[Annotated[str, one_of("gun", [ANY_RARE_NAME, *GUN_NAMES])]] = Field(
         (ANY_RARE_NAME,), max_length=MAX_LOOSE_GUNS
     )
-
-
-def killer_of(entry: KillerEntry) -> Killer:
-    """KS-18: everyone has a club. The extra hit points are the average until a game rolls them."""
-    killer, scores = Killer(), entry.scores()
-    killer.status = ALIVE
-    killer.strength, killer.reflexes = scores["strength"], scores["reflexes"]
-    killer.toughness, killer.senses = scores["toughness"], scores["senses"]
-    for pool, size in enumerate(entry.pools()):
-        killer.points[pool] = killer.pools[pool] = size
-    for skill, name in enumerate(SKILL_NAMES):
-        killer.ranks[skill] = entry.elite.count(name)
-    if entry.signature:
-        killer.signatures = 1 << SIGNATURE_NAMES.index(entry.signature)
-        killer.specialty = killer.signatures * named(SKILL_PACKAGES, entry.skill_package).specialist
-    for location, share in enumerate(in_order(entry.extra_hp)):
-        killer.shares[location] = share
-    place_extra_hp(killer, int(killer.toughness * (3.5 + HP_PER_TOUGHNESS)))
-    killer.weapons = 1 << CLUB | sum(1 << index for index, name in enumerate(WEAPON_NAMES) if name in entry.gear)
-    killer.vehicle = next((VEHICLE_NAMES.index(item) for item in entry.gear if item in VEHICLE_GEAR), 0)
-    killer.kevlar = KEVLAR * (KEVLAR_VEST in entry.gear)
-    killer.first_aid, killer.phone = FIRST_AID_KIT in entry.gear, PHONE in entry.gear
-    return killer
-
-
-def sheet_of(entry: KillerEntry) -> dict[str, Any]:
-    killer = killer_of(entry)
-    return {
-        "name": entry.name,
-        "hp": sum(killer.hp),
-        "extra_hp": f"{killer.toughness}d6+{HP_PER_TOUGHNESS * killer.toughness}",
-        **entry.scores(),
-        **{name.replace(" ", "_"): size for name, size in zip(POOL_NAMES, entry.pools(), strict=True)},
-        "elite": ", ".join(entry.elite),
-        "signature": entry.signature or "",
-        "gear": ", ".join(entry.gear),
-    }

@@ -1,4 +1,4 @@
-"""Killsplosion, as the arena meets it."""
+"""Killsplosion's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
 import random
 from types import MappingProxyType
@@ -6,15 +6,15 @@ from typing import Any
 
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killsplosion.actions import ACTIONS, DEED, HINTS, NO_DEED, STEPS, VERB
-from kq_env.rulesets.killsplosion.advice import breach, chance_of_roll, guess, worth
-from kq_env.rulesets.killsplosion.body import scorch, vigour
 from kq_env.rulesets.killsplosion.events import EVENTS
-from kq_env.rulesets.killsplosion.legality import crew_faults
-from kq_env.rulesets.killsplosion.observing import Observation, describe_ally, describe_enemy, describe_self
-from kq_env.rulesets.killsplosion.recruiting import random_crew
-from kq_env.rulesets.killsplosion.roster import ANY_RARE_NAME, Crew, KillsplosionScenario, killer_of, sheet_of
-from kq_env.rulesets.killsplosion.rounds import begin, close_round, offer, resolve
-from kq_env.rulesets.killsplosion.state import ANY_RARE, Brawl, BrawlSetup, City, Killer
+from kq_env.rulesets.killsplosion.heuristics import breach, chance_of_roll, guess, worth
+from kq_env.rulesets.killsplosion.masks import offer
+from kq_env.rulesets.killsplosion.muster import fighter_of, roster_faults, sheet_row
+from kq_env.rulesets.killsplosion.observation import Observation, describe_ally, describe_enemy, describe_self
+from kq_env.rulesets.killsplosion.random_teams import random_roster
+from kq_env.rulesets.killsplosion.roster import ANY_RARE_NAME, Roster, ScenarioFile
+from kq_env.rulesets.killsplosion.round import begin, close_round, resolve
+from kq_env.rulesets.killsplosion.state import ANY_RARE, Fighter, Game, Setup, World
 from kq_env.rulesets.killsplosion.tables import (
     BLAST_RADIUS,
     CHEST,
@@ -26,43 +26,44 @@ from kq_env.rulesets.killsplosion.tables import (
     WEAPON_NAMES,
 )
 from kq_env.rulesets.killsplosion.weapons import best_weapon
+from kq_env.rulesets.killsplosion.wounds import scorch, vigour
 
 
-class Killsplosion(Ruleset[Crew, KillsplosionScenario]):
+class Killsplosion(Ruleset[Roster, ScenarioFile]):
     name, title, version = "killsplosion", "Killsplosion", 1
     steps, hints = STEPS, HINTS
-    game, setup, observation, actions, events = Brawl, BrawlSetup, Observation, ACTIONS, EVENTS
+    game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
     hooks = (
         *(begin, offer, resolve, scorch, close_round),
         *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),
     )
-    roster_file, scenario_file = Crew, KillsplosionScenario
+    roster_file, scenario_file = Roster, ScenarioFile
     floors = ("bare", *GUN_NAMES)
     blasts = MappingProxyType({"exploded": BLAST_RADIUS})
 
-    def muster(self, roster: Crew) -> list[Recruit]:
-        return [Recruit(entry.name, killer_of(entry)) for entry in roster.fighters]
+    def muster(self, roster: Roster) -> list[Recruit]:
+        return [Recruit(entry.name, fighter_of(entry)) for entry in roster.fighters]
 
-    def random_roster(self, rng: random.Random, scenario: KillsplosionScenario, size: int) -> Crew:
-        return random_crew(rng, size)
+    def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Roster:
+        return random_roster(rng, size)
 
-    def faults(self, roster: Crew, scenario: KillsplosionScenario | None) -> list[str]:
-        return list(crew_faults(roster))
+    def faults(self, roster: Roster, scenario: ScenarioFile | None) -> list[str]:
+        return list(roster_faults(roster))
 
-    def sheet(self, roster: Crew) -> list[dict[str, Any]]:
-        return [sheet_of(entry) for entry in roster.fighters]
+    def sheet(self, roster: Roster) -> list[dict[str, Any]]:
+        return [sheet_row(entry) for entry in roster.fighters]
 
-    def configure(self, setup: BrawlSetup, scenario: KillsplosionScenario) -> None:
+    def configure(self, setup: Setup, scenario: ScenarioFile) -> None:
         for index, gun in enumerate(scenario.guns):
             setup.guns[index] = ANY_RARE if gun == ANY_RARE_NAME else WEAPON_NAMES.index(gun)
 
-    def caption(self, fighter: Killer) -> str:
+    def caption(self, fighter: Fighter) -> str:
         weapons = [name for index, name in enumerate(WEAPON_NAMES) if index and fighter.weapons >> index & 1]
         vehicle = [VEHICLE_NAMES[fighter.vehicle]] if fighter.vehicle else []
         moves = [name.title() for index, name in enumerate(SIGNATURE_NAMES) if fighter.signatures >> index & 1]
         return ", ".join([f"chest {fighter.hp[CHEST]}", f"head {fighter.hp[HEAD]}", *weapons, *vehicle, *moves])
 
-    def chance(self, view: City, me: int, action: int) -> float | None:
+    def chance(self, view: World, me: int, action: int) -> float | None:
         """Of the d20: a right guess, or a target who shows off, would make it certain."""
         if DEED[action] == NO_DEED:
             return None

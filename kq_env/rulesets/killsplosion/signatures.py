@@ -6,14 +6,14 @@ from kq_env.arena.sight import clear_line
 from kq_env.arena.state import has_bit, seats
 from kq_env.native import rule
 from kq_env.rulesets.killsplosion.events import CLAIMED, GAVE
-from kq_env.rulesets.killsplosion.state import Brawl, City, Killer
+from kq_env.rulesets.killsplosion.state import Fighter, Game, World
 from kq_env.rulesets.killsplosion.tables import CONSOLATION, MAX_RANK, POOLS, SKILLS
 
 NO_SKILL = -1
 
 
 @rule
-def settle_disputes(game: Brawl) -> None:
+def settle_disputes(game: Game) -> None:
     """KS-10: of those who picked a Signature Move, the highest d20 keeps it. Each loser gets an elite rank instead."""
     world = game.world
     for signature in range(POOLS):
@@ -29,7 +29,7 @@ def settle_disputes(game: Brawl) -> None:
 
 
 @rule
-def _highest_d20(game: Brawl, rivals: int) -> int:
+def _highest_d20(game: Game, rivals: int) -> int:
     """Those who tie roll again, until one bit is left."""
     while rivals & rivals - 1:
         leaders = highest = 0
@@ -43,14 +43,14 @@ def _highest_d20(game: Brawl, rivals: int) -> int:
 
 
 @rule
-def can_talk(world: City, me: int, other: int) -> bool:
+def can_talk(world: World, me: int, other: int) -> bool:
     """KS-11, KS-H9: in sight of each other, or both with phones."""
     giver, friend = world.fighters[me], world.fighters[other]
     return (giver.phone and friend.phone) or clear_line(world, giver.square, friend.square)
 
 
 @rule
-def give(game: Brawl, me: int, other: int, signature: int) -> None:
+def give(game: Game, me: int, other: int, signature: int) -> None:
     """KS-11."""
     game.world.fighters[me].signatures &= ~(1 << signature)
     game.world.fighters[other].signatures |= 1 << signature
@@ -58,7 +58,7 @@ def give(game: Brawl, me: int, other: int, signature: int) -> None:
 
 
 @rule
-def _first_elite_skill(killer: Killer) -> int:
+def _first_elite_skill(killer: Fighter) -> int:
     for skill in range(SKILLS):
         if killer.ranks[skill] > 0:
             return skill
@@ -66,13 +66,13 @@ def _first_elite_skill(killer: Killer) -> int:
 
 
 @rule
-def claimable(killer: Killer) -> int:
+def claimable(killer: Fighter) -> int:
     """KS-12, KS-H9: a bit for each Signature Move of last round's victims, if there is something to give up."""
     return killer.spoils if killer.spoils and (killer.signatures or _first_elite_skill(killer) != NO_SKILL) else 0
 
 
 @rule
-def claim(game: Brawl, me: int, signature: int) -> None:
+def claim(game: Game, me: int, signature: int) -> None:
     """KS-12: an elite rank makes room, or a Signature Move if there is none."""
     killer = game.world.fighters[me]
     skill = _first_elite_skill(killer)

@@ -5,7 +5,7 @@ from kq_env.arena.state import has_bit
 from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.killsplosion.actions import DEED, NO_DEED
 from kq_env.rulesets.killsplosion.events import CANCELLED, GUESSED, REFILLED, USED
-from kq_env.rulesets.killsplosion.state import Brawl, Killer
+from kq_env.rulesets.killsplosion.state import Fighter, Game
 from kq_env.rulesets.killsplosion.tables import (
     COOL,
     CUNNING,
@@ -32,7 +32,7 @@ from kq_env.rulesets.killsplosion.tables import (
 
 
 @rule
-def can_use(killer: Killer, deed: int) -> bool:
+def can_use(killer: Fighter, deed: int) -> bool:
     """KS-3, KS-9, KS-H9: a skill needs its pool and the points to pay. A Signature Move must be owned as well."""
     pool = DEEDS[deed].pool
     if pool == NO_POOL:
@@ -42,7 +42,7 @@ def can_use(killer: Killer, deed: int) -> bool:
 
 
 @rule
-def declare_skill(game: Brawl, me: int) -> None:
+def declare_skill(game: Game, me: int) -> None:
     """KS-H10: points are paid, and defences begin, before anyone's turn."""
     killer = game.world.fighters[me]
     deed = DEED[killer.action]
@@ -59,7 +59,7 @@ def declare_skill(game: Brawl, me: int) -> None:
 
 
 @rule
-def _refill(game: Brawl, me: int, pool: int) -> None:
+def _refill(game: Game, me: int, pool: int) -> None:
     """KS-3: never beyond the pool's size."""
     killer = game.world.fighters[me]
     killer.points[pool] = min(killer.pools[pool] + 0, killer.points[pool] + REFILL)
@@ -67,7 +67,7 @@ def _refill(game: Brawl, me: int, pool: int) -> None:
 
 
 @rule
-def after_common_sense(game: Brawl, me: int, other: int, deed: int) -> int:
+def after_common_sense(game: Game, me: int, other: int, deed: int) -> int:
     """KS-8: the deed as it goes ahead. A Reality Check, or a target who is still Wary, makes Cool or Cunning plain."""
     killer, target = game.world.fighters[me], game.world.fighters[other]
     if DEEDS[deed].pool != COOL and DEEDS[deed].pool != CUNNING:
@@ -81,7 +81,7 @@ def after_common_sense(game: Brawl, me: int, other: int, deed: int) -> int:
 
 
 @rule
-def outguesses(game: Brawl, me: int, other: int, deed: int) -> bool:
+def outguesses(game: Game, me: int, other: int, deed: int) -> bool:
     """KS-7: whether an Outguess was made and was right, which refills Cunning."""
     if deed != GUESS_SPENDS and deed != GUESS_SAVES:
         return False
@@ -93,7 +93,7 @@ def outguesses(game: Brawl, me: int, other: int, deed: int) -> bool:
 
 
 @rule
-def is_showing_off(game: Brawl, me: int) -> bool:
+def is_showing_off(game: Game, me: int) -> bool:
     """KS-6: whether a fighter under attack is taking a needless risk. The round's first attack refills its Cool."""
     killer = game.world.fighters[me]
     if DEED[killer.action] != SHOW_OFF:
@@ -105,14 +105,14 @@ def is_showing_off(game: Brawl, me: int) -> bool:
 
 
 @rule
-def hit_modifier(killer: Killer, deed: int) -> int:
+def hit_modifier(killer: Fighter, deed: int) -> int:
     """KS-13: a Specialist's bonus with its own Signature Move. KS-H10: Headshot's penalty."""
     special = DEEDS[deed].signature != 0 and has_bit(killer.specialty, DEEDS[deed].pool)
     return SPECIALIST_BONUS * special - HEADSHOT_PENALTY * (deed == HEADSHOT)
 
 
 @rule
-def extra_dice(killer: Killer, deed: int, outguessed: bool) -> int:
+def extra_dice(killer: Fighter, deed: int, outguessed: bool) -> int:
     """KS-H10."""
     if deed == STUNT:
         return STUNT_DICE + killer.ranks[STUNT_RANK]
@@ -122,6 +122,6 @@ def extra_dice(killer: Killer, deed: int, outguessed: bool) -> int:
 
 
 @rule
-def wariness(killer: Killer) -> int:
+def wariness(killer: Fighter) -> int:
     """KS-H10: what comes off each hit in a round of being Wary."""
     return WARY_PER_RANK * killer.ranks[WARY_RANK]

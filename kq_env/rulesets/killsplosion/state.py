@@ -1,9 +1,10 @@
-"""Killsplosion's part of the game record."""
+"""Killsplosion's records: its fighter, world and game."""
 
 from collections.abc import Sequence
 
+from kq_env.arena import state
 from kq_env.arena.grid import PRIZE, SQUARES
-from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Setup, Told, World
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Told
 from kq_env.native import Ints, flag, many, one, span
 from kq_env.rulesets.killsplosion.tables import (
     ALL_SIGNATURES,
@@ -28,7 +29,7 @@ MAX_SHARE = 100
 ANY_RARE = len(GUN_NAMES) + 1  # in `BrawlSetup.guns`
 
 
-class Killer(Fighter):
+class Fighter(state.Fighter):
     """KS-H12: an enemy sees the public fields."""
 
     hp: Ints = span(0, MAX_HP, LOCATIONS, public=True)
@@ -60,9 +61,9 @@ class Killer(Fighter):
     doubted: bool = flag()  # under a Reality Check this round
 
 
-class City(World):
+class World(state.World):
     gun_squares: Ints = span(0, SQUARES - 1, MAX_LOOSE_GUNS)  # where the scenario's guns were laid
-    fighters: Sequence[Killer] = many(Killer, MAX_FIGHTERS)
+    fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
 
     def presume(self, told: Told) -> None:
         """KS-H7: a gun on the map is a prize, and everyone knows where it lies."""
@@ -74,10 +75,10 @@ class City(World):
                 self.gun_squares[index] = square
 
 
-class Brawl(Game):
-    world: City = one(City)
-    views: Sequence[City] = many(City, MAX_TEAMS)
+class Game(state.Game):
+    world: World = one(World)
+    views: Sequence[World] = many(World, MAX_TEAMS)
 
 
-class BrawlSetup(Setup):
+class Setup(state.Setup):
     guns: Ints = span(0, ANY_RARE, MAX_LOOSE_GUNS)  # 0 for none

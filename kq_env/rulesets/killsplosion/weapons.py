@@ -7,9 +7,8 @@ from kq_env.arena.grid import INSIDE, LOOT, PRIZE, distance, square_at
 from kq_env.arena.knowledge import announce, publish
 from kq_env.arena.state import DEAD, NOBODY, seats
 from kq_env.native import lowest_bit, rule
-from kq_env.rulesets.killsplosion.body import arm_penalty, defence
 from kq_env.rulesets.killsplosion.events import ARMED, EMPTIED, LOOTED, WASTED
-from kq_env.rulesets.killsplosion.state import ANY_RARE, Brawl, BrawlSetup, City, Killer
+from kq_env.rulesets.killsplosion.state import ANY_RARE, Fighter, Game, Setup, World
 from kq_env.rulesets.killsplosion.tables import (
     CLUB,
     GUNS,
@@ -22,41 +21,42 @@ from kq_env.rulesets.killsplosion.tables import (
     REACHING,
     WEAPONS,
 )
+from kq_env.rulesets.killsplosion.wounds import arm_penalty, defence
 
 TRIES = 100  # to find a bare square for a gun; a tiny map may have none
 
 
 @rule
-def hit_bonus(killer: Killer, weapon: int) -> int:
+def hit_bonus(killer: Fighter, weapon: int) -> int:
     """KS-H2: Senses for a gun, and Strength for anything else."""
     return (killer.senses if WEAPONS[weapon].gun else killer.strength) + WEAPONS[weapon].to_hit - arm_penalty(killer)
 
 
 @rule
-def damage_bonus(killer: Killer, weapon: int) -> int:
+def damage_bonus(killer: Fighter, weapon: int) -> int:
     """KS-H3: melee adds Strength."""
     return WEAPONS[weapon].plus + (0 if WEAPONS[weapon].gun else killer.strength)
 
 
 @rule
-def hitting_faces(killer: Killer, target: Killer, weapon: int, modifier: int) -> int:
+def hitting_faces(killer: Fighter, target: Fighter, weapon: int, modifier: int) -> int:
     """How many of the d20's faces hit."""
     return max(0, min(20, 21 + hit_bonus(killer, weapon) + modifier - defence(target)))
 
 
 @rule
-def mean_damage(killer: Killer, weapon: int) -> float:
+def mean_damage(killer: Fighter, weapon: int) -> float:
     return 3.5 * WEAPONS[weapon].dice + damage_bonus(killer, weapon)
 
 
 @rule
-def usable(killer: Killer, apart: int) -> int:
+def usable(killer: Fighter, apart: int) -> int:
     """A bit for each loaded weapon that can be used at a distance."""
     return killer.weapons & ~killer.empty & int(REACHING[min(apart, LONGEST_REACH + 1)])
 
 
 @rule
-def best_weapon(killer: Killer, target: Killer) -> int:
+def best_weapon(killer: Fighter, target: Fighter) -> int:
     """KS-H3: the usable weapon that does most damage on average, misses included; or NO_WEAPON."""
     weapons = usable(killer, distance(killer.square, target.square))
     best, most = NO_WEAPON, -1.0
@@ -70,7 +70,7 @@ def best_weapon(killer: Killer, target: Killer) -> int:
 
 
 @rule
-def longest_reach(killer: Killer) -> int:
+def longest_reach(killer: Fighter) -> int:
     guns, reach = killer.weapons & ~killer.empty & GUNS, 1
     while guns:
         reach = max(reach, WEAPONS[lowest_bit(guns)].reach)
@@ -79,7 +79,7 @@ def longest_reach(killer: Killer) -> int:
 
 
 @rule
-def _best_gun(killer: Killer) -> int:
+def _best_gun(killer: Fighter) -> int:
     """The gun of most damage, loaded or not; CLUB if there is none."""
     guns, best = killer.weapons & GUNS, CLUB
     while guns:
@@ -91,7 +91,7 @@ def _best_gun(killer: Killer) -> int:
 
 
 @rule
-def count_quiet_round(game: Brawl, me: int) -> None:
+def count_quiet_round(game: Game, me: int) -> None:
     """KS-23, KS-H6: a battle ends with the third quiet round, and the guns fired in it are then empty."""
     killer = game.world.fighters[me]
     killer.quiet = 0 if killer.sees else min(killer.quiet + 1, QUIET_ROUNDS)
@@ -101,7 +101,7 @@ def count_quiet_round(game: Brawl, me: int) -> None:
 
 
 @rule
-def lay_out_guns(game: Brawl, setup: BrawlSetup) -> None:
+def lay_out_guns(game: Game, setup: Setup) -> None:
     """KS-25, KS-H7: the scenario's first gun lies mid-map and any others at random, and everyone knows where."""
     world = game.world
     square = square_at(world.width // 2, world.height // 2)
@@ -121,12 +121,12 @@ def lay_out_guns(game: Brawl, setup: BrawlSetup) -> None:
 
 
 @rule
-def has_loot(world: City, square: int) -> bool:
+def has_loot(world: World, square: int) -> bool:
     return world.squares[square].contents & (LOOT | PRIZE) != 0
 
 
 @rule
-def _unlooted_corpse(world: City, square: int) -> int:
+def _unlooted_corpse(world: World, square: int) -> int:
     for seat in range(seats(world)):
         body = world.fighters[seat]
         if body.status == DEAD and body.square == square and not body.looted:
@@ -135,7 +135,7 @@ def _unlooted_corpse(world: City, square: int) -> int:
 
 
 @rule
-def _take(game: Brawl, me: int, gun: int) -> None:
+def _take(game: Game, me: int, gun: int) -> None:
     killer = game.world.fighters[me]
     killer.weapons |= 1 << gun
     killer.empty &= ~(1 << gun)
@@ -143,7 +143,7 @@ def _take(game: Brawl, me: int, gun: int) -> None:
 
 
 @rule
-def loot(game: Brawl, me: int) -> None:
+def loot(game: Game, me: int) -> None:
     """KS-24, KS-H6: take the gun on this square or, failing that, search one corpse."""
     world = game.world
     square = world.fighters[me].square
@@ -161,7 +161,7 @@ def loot(game: Brawl, me: int) -> None:
 
 
 @rule
-def _search(game: Brawl, me: int, corpse: Killer) -> None:
+def _search(game: Game, me: int, corpse: Fighter) -> None:
     """KS-24: every corpse has ammunition and a loaded gun, if only a pistol. KS-H6: a better gun is taken."""
     killer, gun = game.world.fighters[me], max(PISTOL, _best_gun(corpse))
     corpse.looted = True

@@ -6,19 +6,19 @@ from kq_env.arena.state import ALIVE
 from kq_env.native import rule
 from kq_env.rulesets.quest.defences import absorb, beats_evasion, beats_parry, beats_roll, defence_against
 from kq_env.rulesets.quest.events import ATTACKED, BEHEADED, BLINDED, SPILT
-from kq_env.rulesets.quest.state import Dungeon, Melee, Warrior
+from kq_env.rulesets.quest.state import Fighter, Game, World
 from kq_env.rulesets.quest.tables import ABSORB, AIMS, DECAPITATE, PARRY, POTION, ROLL, SMALL, WEAPONS
 from kq_env.rulesets.quest.wounds import hurt, is_down, knock_prone, stun
 
 
 @rule
-def attack_bonus(warrior: Warrior) -> int:
+def attack_bonus(warrior: Fighter) -> int:
     """QST-H2: Agility guides fists and daggers, and Strength the rest."""
     return warrior.agility if WEAPONS[warrior.weapon].bulk <= SMALL else warrior.strength
 
 
 @rule
-def can_aim(world: Dungeon, other: int, aim: int) -> bool:
+def can_aim(world: World, other: int, aim: int) -> bool:
     """A potion must be there to be hit. QST-H4: only a stunned or prone target can be decapitated."""
     target = world.fighters[other]
     if aim == POTION:
@@ -27,7 +27,7 @@ def can_aim(world: Dungeon, other: int, aim: int) -> bool:
 
 
 @rule
-def attack(game: Melee, me: int, other: int, aim: int, extra_damage: int) -> None:
+def attack(game: Game, me: int, other: int, aim: int, extra_damage: int) -> None:
     """QST-1, QST-2: roll d20, less the aim's penalty, against the defence that the target declared."""
     attacker, defender = game.world.fighters[me], game.world.fighters[other]
     damage = WEAPONS[attacker.weapon].damage + extra_damage
@@ -48,7 +48,7 @@ def attack(game: Melee, me: int, other: int, aim: int, extra_damage: int) -> Non
 
 
 @rule
-def _land(game: Melee, me: int, aim: int, damage: int) -> None:
+def _land(game: Game, me: int, aim: int, damage: int) -> None:
     """QST-17: what each aim does. QST-H3: a potion that is hit is lost, and its owner unhurt."""
     victim, effects = game.world.fighters[me], AIMS[aim]
     if aim == POTION:

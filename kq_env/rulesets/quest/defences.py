@@ -4,7 +4,7 @@ from kq_env.arena.dice import die
 from kq_env.arena.events import tell, tell_of
 from kq_env.native import rule
 from kq_env.rulesets.quest.events import ABSORBED, BROKE, EVADED, PARRIED, ROLLED, SEVERED
-from kq_env.rulesets.quest.state import THIS_ROUND, Melee, Warrior
+from kq_env.rulesets.quest.state import THIS_ROUND, Fighter, Game
 from kq_env.rulesets.quest.tables import (
     ABSORB,
     AGILITY_PER_PARRY,
@@ -26,7 +26,7 @@ from kq_env.rulesets.quest.wounds import hurt
 
 
 @rule
-def armor(warrior: Warrior, bash: bool) -> int:
+def armor(warrior: Fighter, bash: bool) -> int:
     """QST-6, QST-H2: the better of Agility and what is worn. QST-12: only body armour counts against BASH.
 
     QST-16: lying prone and blindness each lower it.
@@ -37,18 +37,18 @@ def armor(warrior: Warrior, bash: bool) -> int:
 
 
 @rule
-def armor_against(defender: Warrior, attacker: Warrior) -> int:
+def armor_against(defender: Fighter, attacker: Fighter) -> int:
     return armor(defender, WEAPONS[attacker.weapon].bulk == HUGE)
 
 
 @rule
-def parries_each_round(warrior: Warrior) -> int:
+def parries_each_round(warrior: Fighter) -> int:
     """QST-9."""
     return warrior.agility // AGILITY_PER_PARRY
 
 
 @rule
-def defence_against(defender: Warrior, attacker: Warrior, defence: int) -> int:
+def defence_against(defender: Fighter, attacker: Fighter, defence: int) -> int:
     """QST-H5: a defence that cannot apply to this attacker gives way to Evade.
 
     QST-8: a parry needs a weapon at least as large, and nothing parries a huge one. QST-13: absorbing needs a cuirass.
@@ -64,7 +64,7 @@ def defence_against(defender: Warrior, attacker: Warrior, defence: int) -> int:
 
 
 @rule
-def beats_evasion(game: Melee, me: int, other: int, total: int) -> bool:
+def beats_evasion(game: Game, me: int, other: int, total: int) -> bool:
     """QST-6, QST-H2: an attack hits if it meets ARMOR."""
     needed = armor_against(game.world.fighters[other], game.world.fighters[me])
     tell_of(game, EVADED, me, other, needed, total >= needed, 0, 0)
@@ -72,20 +72,20 @@ def beats_evasion(game: Melee, me: int, other: int, total: int) -> bool:
 
 
 @rule
-def _beats_agility(game: Melee, kind: int, me: int, other: int, total: int) -> bool:
+def _beats_agility(game: Game, kind: int, me: int, other: int, total: int) -> bool:
     roll, agility = die(game.dice, 20), game.world.fighters[other].agility
     tell_of(game, kind, me, other, roll, agility, total > roll + agility, 0)
     return total > roll + agility
 
 
 @rule
-def beats_roll(game: Melee, me: int, other: int, total: int) -> bool:
+def beats_roll(game: Game, me: int, other: int, total: int) -> bool:
     """QST-12: the attack must exceed d20 + Agility."""
     return _beats_agility(game, ROLLED, me, other, total)
 
 
 @rule
-def beats_parry(game: Melee, me: int, other: int, total: int) -> bool:
+def beats_parry(game: Game, me: int, other: int, total: int) -> bool:
     """QST-7: the attack must exceed d20 + Agility, whatever the ARMOR. QST-9, QST-H5: a failure ends the parrying."""
     defender = game.world.fighters[other]
     if _beats_agility(game, PARRIED, me, other, total):
@@ -100,12 +100,12 @@ def beats_parry(game: Melee, me: int, other: int, total: int) -> bool:
 
 
 @rule
-def cuts_limb(defender: Warrior, attacker: Warrior) -> bool:
+def cuts_limb(defender: Fighter, attacker: Fighter) -> bool:
     return WEAPONS[defender.weapon].blade != 0 and WEAPONS[attacker.weapon].bulk == LIMB
 
 
 @rule
-def _cut_limb(game: Melee, me: int) -> None:
+def _cut_limb(game: Game, me: int) -> None:
     """QST-10: a limb parried by a blade takes its own damage."""
     warrior = game.world.fighters[me]
     damage = WEAPONS[warrior.weapon].damage
@@ -115,7 +115,7 @@ def _cut_limb(game: Melee, me: int) -> None:
 
 
 @rule
-def _break_weaker(game: Melee, me: int, other: int) -> None:
+def _break_weaker(game: Game, me: int, other: int) -> None:
     """QST-11: the weapon of less damage breaks. QST-H6: fists take no part; a dagger replaces it, and fists that."""
     mine, theirs = WEAPONS[game.world.fighters[me].weapon], WEAPONS[game.world.fighters[other].weapon]
     if mine.bulk != LIMB and theirs.bulk != LIMB and mine.damage != theirs.damage:
@@ -126,14 +126,14 @@ def _break_weaker(game: Melee, me: int, other: int) -> None:
 
 
 @rule
-def wear(wearer: Warrior, damage: int) -> int:
+def wear(wearer: Fighter, damage: int) -> int:
     """QST-14, QST-H7: the bonus that absorbing a blow costs a cuirass. Light blows must add up first."""
     original = KINDS[wearer.kind].cuirass
     return min(wearer.cuirass + 0, damage - original if damage > original else int(wearer.dents + damage > original))
 
 
 @rule
-def absorb(game: Melee, me: int, other: int, damage: int) -> None:
+def absorb(game: Game, me: int, other: int, damage: int) -> None:
     """QST-13, QST-H7: no attack is rolled, and the cuirass stops as much as its bonus."""
     wearer = game.world.fighters[other]
     through, worn = damage - wearer.cuirass, wear(wearer, damage)

@@ -9,19 +9,19 @@ from kq_env.native import rule
 from kq_env.rulesets.quest.attacks import attack
 from kq_env.rulesets.quest.events import HALTED, TRIED, WRESTLED
 from kq_env.rulesets.quest.reach import assailants
-from kq_env.rulesets.quest.state import Dungeon, Melee, Warrior
+from kq_env.rulesets.quest.state import Fighter, Game, World
 from kq_env.rulesets.quest.tables import DIVE, FEATS, PLAIN, WALL_JUMP, WALL_JUMP_DAMAGE, WRESTLE
 from kq_env.rulesets.quest.wounds import knock_prone, stun
 
 
 @rule
-def roll_initiative(game: Melee, warrior: Warrior) -> None:
+def roll_initiative(game: Game, warrior: Fighter) -> None:
     """QST-H1."""
     warrior.initiative = die(game.dice, 20) + warrior.agility
 
 
 @rule
-def _passes(game: Melee, me: int, feat: int) -> bool:
+def _passes(game: Game, me: int, feat: int) -> bool:
     """QST-3: an unopposed check must meet the Difficulty. Both of ours use Agility."""
     total, difficulty = die(game.dice, 20) + game.world.fighters[me].agility, FEATS[feat].difficulty
     tell(game, TRIED, me, feat, total, difficulty, total >= difficulty)
@@ -29,12 +29,12 @@ def _passes(game: Melee, me: int, feat: int) -> bool:
 
 
 @rule
-def is_beside_wall(world: Dungeon, me: int) -> bool:
+def is_beside_wall(world: World, me: int) -> bool:
     return world.squares[world.fighters[me].square].edges & ALL_SIDES != 0
 
 
 @rule
-def wall_jump(game: Melee, me: int, other: int) -> None:
+def wall_jump(game: Game, me: int, other: int) -> None:
     """QST-5, QST-H8: a harder blow and a new initiative, or else no blow and a lost round."""
     warrior = game.world.fighters[me]
     if _passes(game, me, WALL_JUMP):
@@ -47,7 +47,7 @@ def wall_jump(game: Melee, me: int, other: int) -> None:
 
 
 @rule
-def wrestle(game: Melee, me: int, other: int) -> None:
+def wrestle(game: Game, me: int, other: int) -> None:
     """QST-3, QST-H9: opposed Strength, and the lower is knocked prone."""
     warrior = game.world.fighters[me]
     total = die(game.dice, 20) + warrior.strength
@@ -60,7 +60,7 @@ def wrestle(game: Melee, me: int, other: int) -> None:
 
 
 @rule
-def go(game: Melee, me: int) -> None:
+def go(game: Game, me: int) -> None:
     """QST-H9: only a dive gets away from an able enemy in reach. A plain move is halted by one who has just come."""
     warrior = game.world.fighters[me]
     if assailants(game.world, me) == 0:

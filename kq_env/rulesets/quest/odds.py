@@ -5,7 +5,7 @@ import numpy as np
 from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.quest.attacks import attack_bonus
 from kq_env.rulesets.quest.defences import armor_against, defence_against
-from kq_env.rulesets.quest.state import Dungeon, Warrior
+from kq_env.rulesets.quest.state import Fighter, World
 from kq_env.rulesets.quest.tables import ABSORB, EVADE, WEAPONS
 
 _FACES = np.arange(1, 21)
@@ -24,7 +24,7 @@ def chance_to_exceed(bonus: int, opposed: int) -> int:
 
 
 @rule
-def hit_chance(attacker: Warrior, defender: Warrior, declared: int, penalty: int) -> int:
+def hit_chance(attacker: Fighter, defender: Fighter, declared: int, penalty: int) -> int:
     """Of the round's first blow at a defender who has declared this defence."""
     defence, bonus = defence_against(defender, attacker, declared), attack_bonus(attacker) - penalty
     if defence == EVADE:
@@ -33,7 +33,7 @@ def hit_chance(attacker: Warrior, defender: Warrior, declared: int, penalty: int
 
 
 @rule
-def harm(view: Dungeon, me: int, enemies: int, declared: int) -> int:
+def harm(view: World, me: int, enemies: int, declared: int) -> int:
     """The damage to expect, in hundredths, if each of `enemies` makes a plain attack."""
     defender, total = view.fighters[me], 0
     while enemies:

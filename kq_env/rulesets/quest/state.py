@@ -1,8 +1,9 @@
-"""Quest's part of the game record."""
+"""Quest's records: its fighter, world and game."""
 
 from collections.abc import Sequence
 
-from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Setup, World
+from kq_env.arena import state
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS
 from kq_env.native import flag, many, one, span
 from kq_env.rulesets.quest.tables import (
     ABSORB,
@@ -19,7 +20,7 @@ from kq_env.rulesets.quest.tables import (
 THIS_ROUND, NEXT_ROUND = 1, 2  # bits of `stunned` and `prone`
 
 
-class Warrior(Fighter):
+class Fighter(state.Fighter):
     """QST-H12: an enemy sees the public fields."""
 
     kind: int = span(0, len(KIND_ROWS) - 1, public=True, names=[kind.name for kind in KIND_ROWS])
@@ -40,15 +41,15 @@ class Warrior(Fighter):
     diving: bool = flag()  # this round's move was declared with an able enemy in reach
 
 
-class Dungeon(World):
+class World(state.World):
     decapitate_anyone: bool = flag()
-    fighters: Sequence[Warrior] = many(Warrior, MAX_FIGHTERS)
+    fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
 
 
-class Melee(Game):
-    world: Dungeon = one(Dungeon)
-    views: Sequence[Dungeon] = many(Dungeon, MAX_TEAMS)
+class Game(state.Game):
+    world: World = one(World)
+    views: Sequence[World] = many(World, MAX_TEAMS)
 
 
-class MeleeSetup(Setup):
+class Setup(state.Setup):
     decapitate_anyone: bool = flag()

@@ -6,12 +6,12 @@ from kq_env.arena.knowledge import remove
 from kq_env.arena.state import DEAD
 from kq_env.native import rule
 from kq_env.rulesets.quest.events import BURNED, DRANK, FLOORED, HURT, STUNNED
-from kq_env.rulesets.quest.state import NEXT_ROUND, THIS_ROUND, Dungeon, Melee, Warrior
+from kq_env.rulesets.quest.state import NEXT_ROUND, THIS_ROUND, Fighter, Game, World
 from kq_env.rulesets.quest.tables import FIRE_DIE, KINDS, POTION_HEALTH
 
 
 @rule
-def hurt(game: Melee, me: int, damage: int) -> None:
+def hurt(game: Game, me: int, damage: int) -> None:
     """QST-H1: a fighter dies at 0 Health."""
     if damage > 0:
         warrior = game.world.fighters[me]
@@ -22,33 +22,33 @@ def hurt(game: Melee, me: int, damage: int) -> None:
 
 
 @rule
-def stun(game: Melee, me: int) -> None:
+def stun(game: Game, me: int) -> None:
     """QST-16, QST-H3: the next round is lost, however often this happens in one round."""
     game.world.fighters[me].stunned |= NEXT_ROUND
     tell(game, STUNNED, me, 0, 0, 0, 0)
 
 
 @rule
-def knock_prone(game: Melee, me: int) -> None:
+def knock_prone(game: Game, me: int) -> None:
     """QST-16, QST-H3: the next round is lost, and spent at a lower ARMOR."""
     game.world.fighters[me].prone |= NEXT_ROUND
     tell(game, FLOORED, me, 0, 0, 0, 0)
 
 
 @rule
-def is_down(warrior: Warrior) -> bool:
+def is_down(warrior: Fighter) -> bool:
     """Whether this is a lost round."""
     return (warrior.stunned | warrior.prone) & THIS_ROUND != 0
 
 
 @rule
-def healing(warrior: Warrior) -> int:
+def healing(warrior: Fighter) -> int:
     """The Health that drinking would restore."""
     return max(0, min(POTION_HEALTH, KINDS[warrior.kind].health - warrior.health)) if warrior.potion else 0
 
 
 @rule
-def drink(game: Melee, me: int) -> None:
+def drink(game: Game, me: int) -> None:
     """QST-H10."""
     warrior = game.world.fighters[me]
     warrior.health += healing(warrior)
@@ -57,13 +57,13 @@ def drink(game: Melee, me: int) -> None:
 
 
 @rule
-def scorch(game: Melee, me: int) -> None:
+def scorch(game: Game, me: int) -> None:
     """QST-H1: the closing fire."""
     tell(game, BURNED, me, 0, 0, 0, 0)
     hurt(game, me, die(game.dice, FIRE_DIE))
 
 
 @rule
-def vigour(world: Dungeon, me: int) -> float:
+def vigour(world: World, me: int) -> float:
     warrior = world.fighters[me]
     return min(1.0, warrior.health / KINDS[warrior.kind].health)

@@ -6,20 +6,21 @@ from kq_env.arena.grid import EAST, NORTH, OPEN, SOUTH, WEST, beside
 from kq_env.arena.knowledge import change_edge, look
 from kq_env.arena.state import NOBODY, has_bit
 from kq_env.native import rule
+from kq_env.rulesets.sskiller.events import UNLOCKED
 from kq_env.rulesets.sskiller.skills import FUMBLE, SUCCESS, skill_roll
-from kq_env.rulesets.sskiller.state import UNLOCKED, Brawl, Dungeon, Hero
+from kq_env.rulesets.sskiller.state import Fighter, Game, World
 from kq_env.rulesets.sskiller.tables import LOCKPICK, LOCKS_REMEMBERED, PICK
 
 
 @rule
-def _lock_at(hero: Hero, side: int) -> tuple[int, bool]:
+def _lock_at(hero: Fighter, side: int) -> tuple[int, bool]:
     """A door as `Lock` names it, which is the same from either side."""
     square = beside(hero.square, side) if side == EAST or side == SOUTH else int(hero.square)
     return square, side == EAST or side == WEST
 
 
 @rule
-def _tally(view: Dungeon, hero: Hero, side: int) -> tuple[int, int]:
+def _tally(view: World, hero: Fighter, side: int) -> tuple[int, int]:
     """Which of a hero's `locks` counts its tries at a door, and the count. SSK-H12: NOBODY if all are taken."""
     square, west = _lock_at(hero, side)
     free = NOBODY
@@ -33,7 +34,7 @@ def _tally(view: Dungeon, hero: Hero, side: int) -> tuple[int, int]:
 
 
 @rule
-def can_pick(view: Dungeon, hero: Hero, side: int) -> bool:
+def can_pick(view: World, hero: Fighter, side: int) -> bool:
     """SSK-5, SSK-H8: as many tries at each lock as the hero's DEX."""
     if not has_bit(inner_doors(view, hero.square), side):
         return False
@@ -42,7 +43,7 @@ def can_pick(view: Dungeon, hero: Hero, side: int) -> bool:
 
 
 @rule
-def pick(game: Brawl, me: int, side: int) -> None:
+def pick(game: Game, me: int, side: int) -> None:
     """A success leaves the door open for good. SSK-H7: a natural 18 uses up all tries."""
     hero = game.world.fighters[me]
     result = skill_roll(game, me, PICK, hero.skills[LOCKPICK])

@@ -1,46 +1,23 @@
-"""Wounds, death, and the ring of nine lives."""
+"""The ring of nine lives, which remakes a dead hero somewhere safe."""
 
-from kq_env.arena.board import marked
 from kq_env.arena.dice import below
 from kq_env.arena.events import tell
 from kq_env.arena.fire import rounds_until_fire
-from kq_env.arena.grid import BURNING, NOWHERE, distance
-from kq_env.arena.knowledge import glimpse, look, place, remove
+from kq_env.arena.grid import NOWHERE, distance
+from kq_env.arena.knowledge import glimpse, look, place
 from kq_env.arena.paths import FAR, Flood, flood_from, spread
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, DEAD, seats
 from kq_env.native import rule, scratch
-from kq_env.rulesets.sskiller.state import BURNT, REMADE, RING_LEFT, Brawl, Dungeon
-from kq_env.rulesets.sskiller.tables import DEADLY_WOUNDS
+from kq_env.rulesets.sskiller.events import REMADE, RING_LEFT
+from kq_env.rulesets.sskiller.state import Game, World
 
 NEARBY = 3  # steps; cover is nearly always this close, which saves flooding the map
 _LOTS = 1 << 15
 
 
 @rule
-def wound(game: Brawl, me: int, wounds: int) -> bool:
-    """SSK-H4: three wounds in all kill; returns whether these did.
-
-    SSK-16, SSK-H11: death is final only if the ring is empty, or in the fire.
-    """
-    hero = game.world.fighters[me]
-    hero.wounds = min(hero.wounds + wounds, DEADLY_WOUNDS)
-    if hero.wounds < DEADLY_WOUNDS:
-        return False
-    hero.returning = hero.charges > 0 and not marked(game.world, hero.square, BURNING)
-    remove(game, me, DEAD)
-    return True
-
-
-@rule
-def scorch(game: Brawl, me: int) -> None:
-    """SSK-H11: the closing fire does one wound."""
-    tell(game, BURNT, me, 0, 0, 0, 0)
-    wound(game, me, 1)
-
-
-@rule
-def remake(game: Brawl, me: int) -> None:
+def remake(game: Game, me: int) -> None:
     """SSK-7, SSK-H9: the ring spends a charge, and its wearer returns whole, with everything, somewhere safe.
 
     Whoever saw the death sees the ring leap, and so remembers a living enemy at the spot, not a corpse.
@@ -62,7 +39,7 @@ def remake(game: Brawl, me: int) -> None:
 
 
 @rule
-def _refuge(game: Brawl, me: int) -> int:
+def _refuge(game: Game, me: int) -> int:
     """SSK-H9: the nearest safe square on foot; failing that, the farthest from enemies. Dice settle ties."""
     world, flood = game.world, scratch(Flood)
     hero = world.fighters[me]
@@ -75,12 +52,12 @@ def _refuge(game: Brawl, me: int) -> int:
 
 
 @rule
-def _burns_next(world: Dungeon, square: int) -> bool:
+def _burns_next(world: World, square: int) -> bool:
     return rounds_until_fire(world, square) <= 1
 
 
 @rule
-def _nearest_safe(game: Brawl, flood: Flood, team: int) -> int:
+def _nearest_safe(game: Game, flood: Flood, team: int) -> int:
     best, highest = NOWHERE, -1
     for index in range(flood.count):
         square = flood.order[index]
@@ -94,7 +71,7 @@ def _nearest_safe(game: Brawl, flood: Flood, team: int) -> int:
 
 
 @rule
-def _is_watched(world: Dungeon, team: int, square: int) -> bool:
+def _is_watched(world: World, team: int, square: int) -> bool:
     for seat in range(seats(world)):
         other = world.fighters[seat]
         if other.team != team and other.status == ALIVE and clear_line(world, other.square, square):
@@ -103,7 +80,7 @@ def _is_watched(world: Dungeon, team: int, square: int) -> bool:
 
 
 @rule
-def _farthest(game: Brawl, flood: Flood, team: int) -> int:
+def _farthest(game: Game, flood: Flood, team: int) -> int:
     """Any square out of the fire is better than any in it."""
     world, best, highest = game.world, NOWHERE, -1
     for index in range(flood.count):
@@ -116,11 +93,3 @@ def _farthest(game: Brawl, flood: Flood, team: int) -> int:
         if merit > highest:
             best, highest = square, merit
     return best
-
-
-@rule
-def vigour(world: Dungeon, me: int) -> float:
-    """The wounds that it would still take to kill a hero for good, as a share of those at the start."""
-    hero = world.fighters[me]
-    lives = max(hero.charges, hero.starting_charges) + 1
-    return (DEADLY_WOUNDS * (hero.charges + 1) - hero.wounds) / (DEADLY_WOUNDS * lives)

@@ -1,14 +1,17 @@
-"""SSKiller, as the arena and the tools see it."""
+"""SSKiller's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
 import random
 from types import MappingProxyType
 from typing import Any
 
 from kq_env.rulesets.base import Recruit, Ruleset
-from kq_env.rulesets.sskiller import estimates, features, heroes, ring, turns
-from kq_env.rulesets.sskiller.heroes import Band, BrawlFile
+from kq_env.rulesets.sskiller import heuristics, masks, muster, odds, random_teams, round, wounds
+from kq_env.rulesets.sskiller.actions import ACTIONS, DEED
+from kq_env.rulesets.sskiller.events import EVENTS
+from kq_env.rulesets.sskiller.observation import Observation, describe_ally, describe_enemy, describe_self
+from kq_env.rulesets.sskiller.roster import Roster, ScenarioFile
 from kq_env.rulesets.sskiller.skills import WAYS
-from kq_env.rulesets.sskiller.state import ACTIONS, DEED, EVENTS, Brawl, Dungeon, Hero, Terms
+from kq_env.rulesets.sskiller.state import Fighter, Game, Setup, World
 from kq_env.rulesets.sskiller.tables import BOW, DEADLY_WOUNDS, NO_DEED, SWORDS
 
 _DEED_HINTS = {
@@ -22,23 +25,23 @@ _DEED_HINTS = {
 }
 
 
-class SSKiller(Ruleset[Band, BrawlFile]):
+class SSKiller(Ruleset[Roster, ScenarioFile]):
     name, title, version = "sskiller", "SSKiller", 1
     steps = ("action",)
-    game, observation, setup, actions, events = Brawl, features.Observation, Terms, ACTIONS, EVENTS
-    roster_file, scenario_file = Band, BrawlFile
+    game, observation, setup, actions, events = Game, Observation, Setup, ACTIONS, EVENTS
+    roster_file, scenario_file = Roster, ScenarioFile
     hooks = (
-        turns.begin,
-        turns.offer,
-        turns.resolve,
-        ring.scorch,
-        turns.close_round,
-        ring.vigour,
-        features.describe_self,
-        features.describe_ally,
-        features.describe_enemy,
-        estimates.worth,
-        turns.breach,
+        round.begin,
+        masks.offer,
+        round.resolve,
+        wounds.scorch,
+        round.close_round,
+        wounds.vigour,
+        describe_self,
+        describe_ally,
+        describe_enemy,
+        heuristics.worth,
+        heuristics.breach,
     )
     hints = MappingProxyType(
         {
@@ -53,28 +56,28 @@ class SSKiller(Ruleset[Band, BrawlFile]):
         }
     )
 
-    def muster(self, roster: Band) -> list[Recruit]:
-        return [Recruit(entry.name, heroes.hero_of(entry)) for entry in roster.fighters]
+    def muster(self, roster: Roster) -> list[Recruit]:
+        return [Recruit(entry.name, muster.fighter_of(entry)) for entry in roster.fighters]
 
-    def random_roster(self, rng: random.Random, scenario: BrawlFile, size: int) -> Band:
+    def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Roster:
         numbers = rng.sample(range(1, 100), size)  # so that two teams seldom share a name
-        fighters = [heroes.random_hero(rng, number, scenario.short) for number in numbers]
-        return Band(ruleset=self.name, fighters=fighters)
+        fighters = [random_teams.random_hero(rng, number, scenario.short) for number in numbers]
+        return Roster(ruleset=self.name, fighters=fighters)
 
-    def sheet(self, roster: Band) -> list[dict[str, Any]]:
-        return [heroes.sheet_row(entry) for entry in roster.fighters]
+    def sheet(self, roster: Roster) -> list[dict[str, Any]]:
+        return [muster.sheet_row(entry) for entry in roster.fighters]
 
-    def faults(self, roster: Band, scenario: BrawlFile | None) -> list[str]:
+    def faults(self, roster: Roster, scenario: ScenarioFile | None) -> list[str]:
         short = scenario is not None and scenario.short
-        return [f"{entry.name}: {fault}" for entry in roster.fighters for fault in heroes.hero_faults(entry, short)]
+        return [f"{entry.name}: {fault}" for entry in roster.fighters for fault in muster.hero_faults(entry, short)]
 
-    def configure(self, setup: Terms, scenario: BrawlFile) -> None:
+    def configure(self, setup: Setup, scenario: ScenarioFile) -> None:
         setup.short = scenario.short
 
-    def caption(self, fighter: Hero) -> str:
+    def caption(self, fighter: Fighter) -> str:
         skills = f"Swords {fighter.skills[SWORDS]}, Bow {fighter.skills[BOW]}"
         stunned = ", stunned" * (fighter.stunned > 0)
         return f"{fighter.wounds}/{DEADLY_WOUNDS} wounds, ring {fighter.charges}, {skills}{stunned}"
 
-    def chance(self, view: Dungeon, me: int, action: int) -> float | None:
-        return None if DEED[action] == NO_DEED else estimates.declared_ways(view, me, action) / WAYS
+    def chance(self, view: World, me: int, action: int) -> float | None:
+        return None if DEED[action] == NO_DEED else odds.declared_ways(view, me, action) / WAYS

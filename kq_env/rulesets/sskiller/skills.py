@@ -7,7 +7,8 @@ import numpy as np
 from kq_env.arena.dice import roll
 from kq_env.arena.events import tell, tell_of
 from kq_env.native import rule
-from kq_env.rulesets.sskiller.state import ROLLED, TRAINED, Brawl, Hero
+from kq_env.rulesets.sskiller.events import ROLLED, TRAINED
+from kq_env.rulesets.sskiller.state import Fighter, Game
 from kq_env.rulesets.sskiller.tables import BEST_ROLL, LAUGH_XP, MAX_SKILL, MAX_XP, WORST_ROLL
 
 ROLLS = [sum(faces) for faces in itertools.product(range(1, 7), repeat=3)]
@@ -41,7 +42,7 @@ def adjusted(skill: int, doublings: int, halvings: int) -> int:
 
 
 @rule
-def skill_roll(game: Brawl, me: int, deed: int, needed: int) -> int:
+def skill_roll(game: Game, me: int, deed: int, needed: int) -> int:
     """Roll 3D and grade it. SSK-10, SSK-H10: a hero's first natural 18 earns an XP for the laugh."""
     hero = game.world.fighters[me]
     rolled = roll(game.dice, 3, 6)
@@ -54,17 +55,17 @@ def skill_roll(game: Brawl, me: int, deed: int, needed: int) -> int:
 
 
 @rule
-def earn(hero: Hero, xp: int) -> None:
+def earn(hero: Fighter, xp: int) -> None:
     hero.xp = min(hero.xp + xp, MAX_XP)
 
 
 @rule
-def can_train(hero: Hero, skill: int) -> bool:
+def can_train(hero: Fighter, skill: int) -> bool:
     return hero.skills[skill] <= min(hero.xp, MAX_SKILL - 1)
 
 
 @rule
-def train(game: Brawl, me: int, skill: int) -> None:
+def train(game: Game, me: int, skill: int) -> None:
     """SSK-8: a level costs the skill's present value. SSK-9: it is bought just before the roll, and never after."""
     hero = game.world.fighters[me]
     hero.xp -= hero.skills[skill]

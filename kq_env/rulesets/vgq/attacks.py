@@ -6,21 +6,11 @@ from kq_env.arena.grid import distance, x_of, y_of
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, has_bit, seats
 from kq_env.native import lowest_bit, rule
-from kq_env.rulesets.vgq.health import is_usable, wound
+from kq_env.rulesets.vgq.events import ATTACKED, BURST, DEFENDED, FRAG_BURST, SURPRISED, THREW, TIED, WASTED
 from kq_env.rulesets.vgq.pools import attack_bonus, defence, is_melee
-from kq_env.rulesets.vgq.state import (
-    ATTACKED,
-    BURST,
-    DEFENDED,
-    FRAG_BURST,
-    SURPRISED,
-    THREW,
-    TIED,
-    WASTED,
-    Battle,
-    Level,
-)
+from kq_env.rulesets.vgq.state import Game, World
 from kq_env.rulesets.vgq.tables import COIL_GUN, FLAMETHROWER, GRENADE, SQUARE_FEET, WEAPONS
+from kq_env.rulesets.vgq.wounds import is_usable, wound
 
 
 @rule
@@ -30,7 +20,7 @@ def reach(kind: int) -> int:
 
 
 @rule
-def can_attack(world: Level, me: int, slot: int, target: int) -> bool:
+def can_attack(world: World, me: int, slot: int, target: int) -> bool:
     """VGQ-11: any carried weapon will do, if it has a shot and the target is in sight and range."""
     fighter, other = world.fighters[me], world.fighters[target]
     in_range = distance(fighter.square, other.square) <= reach(fighter.weapons[slot])
@@ -48,7 +38,7 @@ def _in_flame(origin: int, aim: int, square: int) -> bool:
 
 
 @rule
-def victims(world: Level, me: int, kind: int, target: int) -> int:
+def victims(world: World, me: int, kind: int, target: int) -> int:
     """VGQ-H6: a bit for each fighter whom an attack covers. Flame and grenades do not spare friends."""
     radius = int(WEAPONS[kind].radius) // SQUARE_FEET
     if radius == 0 and kind != FLAMETHROWER:
@@ -63,7 +53,7 @@ def victims(world: Level, me: int, kind: int, target: int) -> int:
 
 
 @rule
-def attack(game: Battle, me: int, slot: int, target: int) -> None:
+def attack(game: Game, me: int, slot: int, target: int) -> None:
     """VGQ-H1: a target who is no longer legal wastes the turn. VGQ-13: a kunai is kept if it is used in melee."""
     world = game.world
     if not can_attack(world, me, slot, target):
@@ -80,7 +70,7 @@ def attack(game: Battle, me: int, slot: int, target: int) -> None:
 
 
 @rule
-def _throw_grenade(game: Battle, me: int, kind: int, target: int) -> None:
+def _throw_grenade(game: Game, me: int, kind: int, target: int) -> None:
     """VGQ-H6: nobody rolls."""
     tell_of(game, THREW, me, target, kind, 0, 0, 0)
     tell(game, BURST if kind == GRENADE else FRAG_BURST, target, 0, 0, 0, 0)
@@ -93,7 +83,7 @@ def _throw_grenade(game: Battle, me: int, kind: int, target: int) -> None:
 
 
 @rule
-def _strike(game: Battle, me: int, kind: int, target: int, gap: int) -> None:
+def _strike(game: Game, me: int, kind: int, target: int, gap: int) -> None:
     """VGQ-11, VGQ-12: one attack roll, which each fighter covered opposes.
 
     VGQ-H2, VGQ-H6: a tie does nothing, and the attacker is surprised only if every defender rolls higher.
@@ -122,7 +112,7 @@ def _strike(game: Battle, me: int, kind: int, target: int, gap: int) -> None:
 
 
 @rule
-def _defend(game: Battle, me: int) -> int:
+def _defend(game: Game, me: int) -> int:
     fighter = game.world.fighters[me]
     kind, dice, bonus = defence(fighter, fighter.surprised)
     total = roll(game.dice, dice, 6) + bonus

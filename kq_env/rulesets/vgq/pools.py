@@ -7,7 +7,8 @@ from kq_env.arena.grid import distance
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE
 from kq_env.native import rule
-from kq_env.rulesets.vgq.state import BY_BLOCK, BY_DFN, BY_RFX, Character, Level
+from kq_env.rulesets.vgq.events import BY_BLOCK, BY_DFN, BY_RFX
+from kq_env.rulesets.vgq.state import Fighter, World
 from kq_env.rulesets.vgq.tables import (
     ACCURATE_AIM,
     AID,
@@ -53,7 +54,7 @@ def is_melee(kind: int, gap: int) -> bool:
 
 
 @rule
-def aid(world: Level, me: int) -> int:
+def aid(world: World, me: int) -> int:
     """VGQ-3, VGQ-H4: the highest ATK of an adjacent teammate who has Aid."""
     fighter, best = world.fighters[me], 0
     for seat in range(world.first[fighter.team], world.first[fighter.team + 1]):
@@ -65,7 +66,7 @@ def aid(world: Level, me: int) -> int:
 
 
 @rule
-def attack_bonus(world: Level, me: int, kind: int, gap: int) -> int:
+def attack_bonus(world: World, me: int, kind: int, gap: int) -> int:
     """VGQ-11, VGQ-3: what is added to a fighter's ATK dice, against someone `gap` squares away."""
     fighter, melee = world.fighters[me], is_melee(kind, gap)
     aim = fighter.agility + AIM_BONUS * (fighter.abilities & ACCURATE_AIM != 0)
@@ -74,7 +75,7 @@ def attack_bonus(world: Level, me: int, kind: int, gap: int) -> int:
 
 
 @rule
-def _block_bonus(fighter: Character) -> int:
+def _block_bonus(fighter: Fighter) -> int:
     best = 0
     for slot in range(TERTIARY + 1):
         weapon = WEAPONS[fighter.weapons[slot]]
@@ -89,7 +90,7 @@ def _ranked(kind: int, dice: int, bonus: int) -> int:
 
 
 @rule
-def defence(fighter: Character, surprised: bool) -> tuple[int, int, int]:
+def defence(fighter: Fighter, surprised: bool) -> tuple[int, int, int]:
     """VGQ-H4: the legal defence with the highest mean, as its kind, dice and bonus.
 
     Armour (VGQ-7), surprise (VGQ-10), Block (VGQ-3), Uncanny Dodge and Ninja (VGQ-4) all come in here. Every

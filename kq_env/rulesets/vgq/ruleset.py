@@ -1,4 +1,4 @@
-"""Video Game Quest, as the arena and the tools see it."""
+"""Video Game Quest's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
 import random
 from types import MappingProxyType
@@ -7,35 +7,38 @@ from typing import Any
 from kq_env.arena.state import FOES, MAX_FIGHTERS, MAX_TEAMS
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.schema import ScenarioFile
-from kq_env.rulesets.vgq import builds, estimates, features, health, surprise, turns
-from kq_env.rulesets.vgq.builds import Party
-from kq_env.rulesets.vgq.outfitting import random_party
+from kq_env.rulesets.vgq import actions, heuristics, masks, muster, odds, round, surprise, wounds
+from kq_env.rulesets.vgq.actions import ACTIONS, USE_PRIMARY
+from kq_env.rulesets.vgq.events import EVENTS
+from kq_env.rulesets.vgq.observation import Observation, describe_ally, describe_enemy, describe_self
 from kq_env.rulesets.vgq.pools import CERTAIN
-from kq_env.rulesets.vgq.state import ACTIONS, EVENTS, USE_PRIMARY, Battle, Character, Level
+from kq_env.rulesets.vgq.random_teams import random_roster
+from kq_env.rulesets.vgq.roster import Roster
+from kq_env.rulesets.vgq.state import Fighter, Game, World
 from kq_env.rulesets.vgq.tables import EMPTY, SQUARE_FEET, WEAPON_NAMES, WEAPON_ROWS
 
 _RADIUS = {row.name: row.radius // SQUARE_FEET for row in WEAPON_ROWS}
 
 
-class VideoGameQuest(Ruleset[Party, ScenarioFile]):
+class VideoGameQuest(Ruleset[Roster, ScenarioFile]):
     name, title, version = "vgq", "Video Game Quest", 1
     steps = ("action",)
-    game, observation, actions, events = Battle, features.Observation, ACTIONS, EVENTS
-    roster_file, scenario_file = Party, ScenarioFile
+    game, observation, actions, events = Game, Observation, ACTIONS, EVENTS
+    roster_file, scenario_file = Roster, ScenarioFile
     hooks = (
         surprise.begin,
-        turns.offer,
-        turns.resolve,
-        health.scorch,
+        masks.offer,
+        round.resolve,
+        wounds.scorch,
         surprise.close_round,
-        health.judge,
-        health.vigour,
-        features.describe_self,
-        features.describe_ally,
-        features.describe_enemy,
-        estimates.worth,
-        turns.breach,
-        estimates.guess,
+        wounds.judge,
+        wounds.vigour,
+        describe_self,
+        describe_ally,
+        describe_enemy,
+        heuristics.worth,
+        heuristics.breach,
+        heuristics.guess,
     )
     blasts = MappingProxyType({"burst": _RADIUS["grenade"], "frag_burst": _RADIUS["frag grenade"]})
     hints = MappingProxyType(
@@ -53,32 +56,32 @@ class VideoGameQuest(Ruleset[Party, ScenarioFile]):
         }
     )
 
-    def muster(self, roster: Party) -> list[Recruit]:
-        return [recruit for build in roster.fighters for recruit in builds.recruits(build)]
+    def muster(self, roster: Roster) -> list[Recruit]:
+        return [recruit for build in roster.fighters for recruit in muster.recruits(build)]
 
     def seats(self, size: int) -> int:
         """A seat for one familiar, in teams small enough that four of them still fit in a game."""
         return size + (size < MAX_FIGHTERS // MAX_TEAMS)
 
-    def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Party:
-        return random_party(rng, size, self.seats(size) > size)
+    def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Roster:
+        return random_roster(rng, size, self.seats(size) > size)
 
-    def sheet(self, roster: Party) -> list[dict[str, Any]]:
-        return [builds.sheet_row(build) for build in roster.fighters]
+    def sheet(self, roster: Roster) -> list[dict[str, Any]]:
+        return [muster.sheet_row(build) for build in roster.fighters]
 
-    def faults(self, roster: Party, scenario: ScenarioFile | None) -> list[str]:
-        faults = [f"{build.name}: {fault}" for build in roster.fighters for fault in builds.build_faults(build)]
-        if not any(map(builds.is_combatant, roster.fighters)):
+    def faults(self, roster: Roster, scenario: ScenarioFile | None) -> list[str]:
+        faults = [f"{build.name}: {fault}" for build in roster.fighters for fault in muster.build_faults(build)]
+        if not any(map(muster.is_combatant, roster.fighters)):
             faults.append("fighters: nobody has a weapon, so the team would lose at once")
         return faults
 
-    def caption(self, fighter: Character) -> str:
+    def caption(self, fighter: Fighter) -> str:
         weapons = [WEAPON_NAMES[kind] for kind in fighter.weapons if kind != EMPTY] or ["unarmed"]
         surprised = ["surprised"] * (fighter.surprised and fighter.fighting)
         return ", ".join([f"{fighter.hp}/{fighter.max_hp} HP", *weapons, *surprised])
 
-    def chance(self, view: Level, me: int, action: int) -> float | None:
-        if not turns.is_attack(action):
+    def chance(self, view: World, me: int, action: int) -> float | None:
+        if not actions.is_attack(action):
             return None
         slot, foe = divmod(action - USE_PRIMARY, FOES)
-        return estimates.hit_chance(view, me, view.fighters[me].weapons[slot], view.choices[me].foes[foe]) / CERTAIN
+        return odds.hit_chance(view, me, view.fighters[me].weapons[slot], view.choices[me].foes[foe]) / CERTAIN

@@ -1,11 +1,9 @@
-"""A fighter's record, what it may declare, and what can happen to it."""
+"""Video Game Quest's records: its fighter, world and game."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from kq_env.arena.actions import ActionTable
-from kq_env.arena.events import EventTable
-from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, Told, World
+from kq_env.arena import state
+from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS, Told
 from kq_env.native import Ints, flag, many, one, span
 from kq_env.rulesets.vgq.tables import (
     ABILITY_PRICES,
@@ -21,7 +19,7 @@ from kq_env.rulesets.vgq.tables import (
 )
 
 
-class Character(Fighter):
+class Fighter(state.Fighter):
     """VGQ-H10: dice are rolled in the open, so all that goes into a roll is public. Supplies are not."""
 
     initiative: int = span(0, MAX_ATTRIBUTE + MAX_SCORE, public=True)
@@ -46,8 +44,8 @@ class Character(Fighter):
     spare_feet: int = span(0, SQUARE_FEET // 2)  # left over from its last move
 
 
-class Level(World):
-    fighters: Sequence[Character] = many(Character, MAX_FIGHTERS)
+class World(state.World):
+    fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
 
     def presume(self, told: Told) -> None:
         """VGQ-H3: combat has started once an enemy has been seen."""
@@ -55,48 +53,6 @@ class Level(World):
             self.fighters[seat].fighting = any(self.last_seen)
 
 
-class Battle(Game):
-    world: Level = one(Level)
-    views: Sequence[Level] = many(Level, MAX_TEAMS)
-
-
-ACTIONS = ActionTable()
-USE_PRIMARY, USE_SECONDARY, USE_TERTIARY = (ACTIONS.at_enemy(slot) for slot in SLOT_NAMES)
-RELOAD = ACTIONS.add("reload")
-MEDKIT = ACTIONS.add("medkit")
-CHARGE_COIL = ACTIONS.add("charge_coil")
-OPEN_DOOR = ACTIONS.at_side("open")
-VERB = ACTIONS.verb_array()
-
-DEFENCE_NAMES = ("DFN", "RFX", "Block")
-BY_DFN, BY_RFX, BY_BLOCK = range(3)
-
-
-def _tell_damage(event: Mapping[str, Any]) -> str:
-    dice = f"{event['dice']}d6{', doubled' if event['doubled'] else ''} = " if event["dice"] else ""
-    return f"{event['actor']} takes {dice}{event['damage']} damage and has {event['hp']} HP"
-
-
-_POOL = ("dice", "bonus", "total")
-_ROLL = "{dice}d6{bonus:+} = {total}"
-
-EVENTS = EventTable()
-COMBAT = EVENTS.add("combat", "Combat starts")
-CAUGHT = EVENTS.add("caught", "{actor} is unaware, and sits out the surprise round")
-ATTACKED = EVENTS.add(
-    "attacked", "{actor} attacks {target} with the {weapon}: " + _ROLL, "weapon", *_POOL, weapon=WEAPON_NAMES
-)
-DEFENDED = EVENTS.add("defended", "{actor} defends with {defence}: " + _ROLL, "defence", *_POOL, defence=DEFENCE_NAMES)
-TIED = EVENTS.add("tied", ", a tie")
-SURPRISED = EVENTS.add("surprised", "{actor} misses, and is surprised")
-HURT = EVENTS.add("hurt", _tell_damage, "dice", "doubled", "damage", "hp")
-THREW = EVENTS.add("threw", "{actor} throws a {weapon} at {target}", "weapon", weapon=WEAPON_NAMES)
-BURST = EVENTS.add("burst", "The grenade bursts at {square}")
-FRAG_BURST = EVENTS.add("frag_burst", "The frag grenade bursts at {square}")
-WASTED = EVENTS.add("wasted", "{actor} has lost the target, and the turn")
-RELOADED = EVENTS.add("reloaded", "{actor} reloads")
-HEALED = EVENTS.add("healed", "{actor} uses a medkit and has {hp} HP", "hp")
-CHARGED = EVENTS.add("charged", "{actor} charges the coil gun")
-OPENED = EVENTS.add("opened", "{actor} opens a door")
-LEFT = EVENTS.add("left", "{actor} has no one to follow, and leaves")
-BURNT = EVENTS.add("burnt", "{actor} is caught in the fire")
+class Game(state.Game):
+    world: World = one(World)
+    views: Sequence[World] = many(World, MAX_TEAMS)

@@ -6,18 +6,19 @@ from kq_env.arena.grid import NOWHERE
 from kq_env.arena.knowledge import look
 from kq_env.arena.state import ALIVE, NOBODY, Setup, seats
 from kq_env.native import rule
-from kq_env.rulesets.vgq.state import CAUGHT, COMBAT, Battle, Level
+from kq_env.rulesets.vgq.events import CAUGHT, COMBAT
+from kq_env.rulesets.vgq.state import Game, World
 
 
 @rule
-def begin(game: Battle, setup: Setup) -> None:
+def begin(game: Game, setup: Setup) -> None:
     arrive_all(game, setup)
     game.stirred = True
     _watch_for_combat(game)
 
 
 @rule
-def close_round(game: Battle) -> None:
+def close_round(game: Game) -> None:
     world = game.world
     fighting = False
     for seat in range(seats(world)):
@@ -28,7 +29,7 @@ def close_round(game: Battle) -> None:
 
 
 @rule
-def _watch_for_combat(game: Battle) -> None:
+def _watch_for_combat(game: Game) -> None:
     """VGQ-H3, VGQ-9: combat starts with the first round that opens with an enemy in sight. The unaware sit it out."""
     world = game.world
     look(game)
@@ -47,7 +48,7 @@ def _watch_for_combat(game: Battle) -> None:
 
 
 @rule
-def _is_aware(world: Level, me: int) -> bool:
+def _is_aware(world: World, me: int) -> bool:
     """VGQ-H3: it sees an enemy, or its familiar or a friendly drone or modbot does."""
     team = world.fighters[me].team
     for seat in range(world.first[team], world.first[team + 1]):

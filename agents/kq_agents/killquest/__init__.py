@@ -1,0 +1,1 @@
+"""Bots that play only KILLQUEST, since they read its records and rules."""

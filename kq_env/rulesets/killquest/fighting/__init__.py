@@ -1,0 +1,1 @@
+"""Attacks, defences, wounds and explosives, and the odds of each."""

@@ -1,0 +1,1 @@
+"""What fighters buy, carry, handle and drop."""
