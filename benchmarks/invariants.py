@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, Frame
+from kq_env.api.global_state import global_state_of
 from kq_env.api.spaces import observation_space
-from kq_env.api.truth import truth_of
 from kq_env.arena.actions import WAIT
 from kq_env.arena.grid import DOOR, EAST, INSIDE, NORTH, SOUTH, STRIDE, WEST
 from kq_env.arena.state import ABSENT, ALIVE, DRAW, MAX_EVENTS, ONGOING, UNDECIDED, UNSEEN
@@ -143,7 +143,7 @@ class Patrol:
         self.require(~played | before.flags[0] | ~frame.flags[0], "the fallen do not return")
 
     def _check_maps(self) -> None:
-        truth, edges = truth_of(self.scenario), self.world["squares"]["edges"]
+        truth, edges = global_state_of(self.scenario), self.world["squares"]["edges"]
         state = truth.read(self.engine)
         within = (truth.space.low <= state) & (state <= truth.space.high)
         self.require(within, f"the state's {truth.fields[within.all(0).argmin()]} is within its space")

@@ -13,7 +13,7 @@ import numpy as np
 
 import kq_env
 from kq_env.api.engine import PLAY, RESTART_AT_ONCE, RESTART_ENDED, Engine
-from kq_env.api.squad import Squad
+from kq_env.api.one_team import OneTeam
 from kq_env.arena.state import ALIVE, ONGOING
 from kq_env.scenarios import Scenario
 from timing import rate
@@ -82,30 +82,30 @@ def parallel_rate(scenario: Scenario, play: str) -> float:
     return found
 
 
-def _record_squad(scenario: Scenario, play: str, orders: int) -> tuple[list[Any], int, Any]:
+def _record_one_team(scenario: Scenario, play: str, orders: int) -> tuple[list[Any], int, Any]:
     """Red's actions against `hunter`, the living of both teams, and the seeds that the games reach."""
-    squad, script, living = Squad(scenario, GAMES), [], 0
-    squad.reset(SEED)
+    one_team, script, living = OneTeam(scenario, GAMES), [], 0
+    one_team.reset(SEED)
     for _ in range(STEPS):
-        living += _living(squad.engine)
-        script.append(kq_env.load_bot(play).act(squad.engine.team(0)))
-        squad.step(script[-1], orders)
-    return script, living, squad.engine.games["seed"]
+        living += _living(one_team.engine)
+        script.append(kq_env.load_bot(play).act(one_team.engine.team(0)))
+        one_team.step(script[-1], orders)
+    return script, living, one_team.engine.games["seed"]
 
 
 def vector_rate(scenario: Scenario, play: str) -> float:
-    script, living, last = _record_squad(scenario, play, RESTART_ENDED | PLAY)
+    script, living, last = _record_one_team(scenario, play, RESTART_ENDED | PLAY)
     envs: Any = gymnasium.make_vec("kq_env:KillQuest-v0", GAMES, scenario=scenario, opponent="hunter")
     found = _replayed(functools.partial(envs.reset, seed=SEED), envs.step, script, living)
-    assert (envs.squad.engine.games["seed"] == last).all(), "the replay left the recording"
+    assert (envs.one_team.engine.games["seed"] == last).all(), "the replay left the recording"
     return found
 
 
 def team_vec_rate(scenario: Scenario, play: str) -> float:
     from kq_train import TeamVecEnv
 
-    script, living, last = _record_squad(scenario, play, PLAY | RESTART_AT_ONCE)
+    script, living, last = _record_one_team(scenario, play, PLAY | RESTART_AT_ONCE)
     envs = TeamVecEnv(scenario, games=GAMES, opponent="hunter")
     found = _replayed(lambda: (envs.seed(SEED), envs.reset()), envs.step, [each.ravel() for each in script], living)
-    assert (envs.squads[0].engine.games["seed"] == last).all(), "the replay left the recording"
+    assert (envs.teams_in_play[0].engine.games["seed"] == last).all(), "the replay left the recording"
     return found

@@ -41,7 +41,9 @@ def __dir__() -> list[str]:
 
 
 gymnasium.register(
-    "KillQuest-v0", "kq_env.api.handler:HandlerEnv", vector_entry_point="kq_env.api.handler:HandlerVectorEnv"
+    "KillQuest-v0",
+    "kq_env.api.gymnasium_env:GymnasiumEnv",
+    vector_entry_point="kq_env.api.gymnasium_env:GymnasiumVectorEnv",
 )
 gymnasium.register("KillQuestDraft-v0", "kq_env.handler.draft_env:DraftEnv")
 if hasattr(pettingzoo, "register"):  # older releases have no registry

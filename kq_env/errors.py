@@ -58,7 +58,7 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
     return f"unknown {what} {quoted(name)}; {hint}"
 
 
-def spelt(what: str, name: str, known: Collection[str]) -> str:
+def match_name(what: str, name: str, known: Collection[str]) -> str:
     """The entry of `known` that a user means by `name`."""
     if name in known:
         return name

@@ -61,7 +61,7 @@ def test_every_rule_has_a_test(ruleset, covered):
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_every_rule_is_named_in_the_code(ruleset):
-    files = [*(ROOT / "kq_env" / "rulesets" / ruleset).glob("*.py"), *(ROOT / "kq_env" / "arena").glob("*.py")]
+    files = [*(ROOT / "kq_env" / "rulesets" / ruleset).rglob("*.py"), *(ROOT / "kq_env" / "arena").glob("*.py")]
     named = {rule for file in files for rule in re.findall(rf"\b{ID}\b", read(file))}
     assert sorted(set(documented(ruleset)) - named) == []
 

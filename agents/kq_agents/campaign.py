@@ -8,7 +8,7 @@ from kq_agents.typed import load_typed
 from kq_env.api.bots import Bot, bot_names
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.state import TEAM_NAMES
-from kq_env.errors import KillQuestError, plain, spelt
+from kq_env.errors import KillQuestError, match_name, plain
 from kq_env.handler.battles import fight, on_terms
 from kq_env.handler.campaign import bribe_of, line_up, luck, next_battle, refit, settle
 from kq_env.handler.ledger import SHOPPING, Campaign
@@ -27,7 +27,7 @@ def _for_each_team(campaign: Campaign, what: str, given: Sequence[str]) -> list[
 
 def appoint(campaign: Campaign, bots: Sequence[str] = (), shopping: Sequence[str] = ()) -> Campaign:
     """Change who plays for the teams, and how they shop. Each is one value for all, or one for each team."""
-    ways = [spelt("way of shopping", way, SHOPPING) for way in shopping]
+    ways = [match_name("way of shopping", way, SHOPPING) for way in shopping]
     for key, given in (("bot", bots), ("shopping", ways)):
         for seat, value in enumerate(_for_each_team(campaign, key, given) if given else ()):
             campaign = campaign.with_team(seat, campaign.teams[seat].but(**{key: value}))

@@ -133,7 +133,7 @@ class Match:
             rounds = engine.games["world"]["round"]
             for row in free:
                 why = forfeits.get((row, A), ""), forfeits.get((row, B), "")
-                winner, ending = _verdict(int(frame.outcomes[row]), seating, why)
+                winner, ending = _result_of(int(frame.outcomes[row]), seating, why)
                 yield Result(playing[row], self.seed_of(playing[row]), winner, ending, int(rounds[row]), why)
 
     def _deal(self, engine: Engine, playing: list[int], free: list[int], numbers: list[int]) -> None:
@@ -172,7 +172,7 @@ class Match:
                 log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
 
 
-def _verdict(outcome: int, seating: Sequence[int], forfeits: tuple[str, str]) -> tuple[int | None, Ending]:
+def _result_of(outcome: int, seating: Sequence[int], forfeits: tuple[str, str]) -> tuple[int | None, Ending]:
     if any(forfeits):
         return None if all(forfeits) else B if forfeits[A] else A, "forfeit"
     if outcome == DRAW or outcome == UNDECIDED:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from kq_env.api.team import Observations, TeamView, blank_observations
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
 
 # onnxruntime reports to Microsoft unless this is set when it starts. Whatever in this project may import it, the
@@ -67,7 +67,7 @@ class Trained:
     stateless = True
 
     def __init__(self, path: str | os.PathLike[str], level: str = "hard") -> None:
-        self.path, self.level = Path(path), spelt("level", level, LEVELS)
+        self.path, self.level = Path(path), match_name("level", level, LEVELS)
         self.sampled = self.level != "hard"
         self.redraws = REDRAWS * self.sampled
         try:

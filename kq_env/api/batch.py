@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from kq_env.api import spaces
 from kq_env.api.engine import MAX_GAMES, PLAY, RESTART_AT_ONCE, Engine, Frame, Seed, game_seeds, whole_number
+from kq_env.api.global_state import global_state_of
 from kq_env.api.names import Names
 from kq_env.api.options import known_options
 from kq_env.api.team import Observations, TeamView, team_number
-from kq_env.api.truth import truth_of
 from kq_env.api.viewer import Viewer
 from kq_env.arena.dice import MAX_SEED
 from kq_env.scenarios import Scenario, load_scenario
@@ -97,16 +97,16 @@ class Batch:
 
     @property
     def state_space(self) -> Box:
-        return truth_of(self.scenario).space
+        return global_state_of(self.scenario).space
 
     @property
     def state_fields(self) -> list[str]:
-        return list(truth_of(self.scenario).fields)
+        return list(global_state_of(self.scenario).fields)
 
     def state(self) -> NDArray[np.float32]:
         """The truth of each game, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
         self.engine.require_reset()
-        return truth_of(self.scenario).read(self.engine)
+        return global_state_of(self.scenario).read(self.engine)
 
     def render(self, game: int = 0, mode: str = "rgb_array", team: int | str | None = None) -> Any:
         """One game as pixels or text: the whole truth, or what one team knows."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kq_env.api.engine import checked_actions, whole_number
 from kq_env.api.team import Observations, TeamView
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
 
 
@@ -86,7 +86,7 @@ def _find(spec: Any) -> Bot:
     elif any(mark in text for mark in "./\\"):
         raise KillQuestError(f"{text}: a policy file must be .onnx, and a URL must start with http:// or https://")
     else:
-        bot = _installed("bots")[spelt("bot", text, bot_names())].load()()
+        bot = _installed("bots")[match_name("bot", text, bot_names())].load()()
     return cast(Bot, bot)
 
 

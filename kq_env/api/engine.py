@@ -137,12 +137,12 @@ class Engine:
 
     def seed(self, seeds: NDArray[np.int64], which: Any = slice(None)) -> None:
         """Abandon games, so that the next RESTART_ENDED begins them anew from these seeds."""
-        self.games["sequel"][which] = seeds
+        self.games["next_seed"][which] = seeds
         self.games["outcome"][which] = UNDECIDED
         self.seeded = True
 
     def abandon(self, seed: Seed = None) -> None:
-        """As `seed`, for every game. With none, each goes on to its sequel, or at first to a game chosen at random."""
+        """Abandon every game. With no seed, each will restart from its `next_seed`; or the first time, at random."""
         if seed is None and self.seeded:
             self.games["outcome"] = UNDECIDED
         else:

@@ -8,8 +8,8 @@ from gymnasium import spaces
 from kq_env.api.names import GRID_BITS, unpack_grid
 from kq_env.api.spaces import observation_space
 from kq_env.api.team import Observations
-from kq_env.arena.observing import CROP
-from kq_env.errors import spelt
+from kq_env.arena.observation import CROP
+from kq_env.errors import match_name
 from kq_env.rulesets.base import AnyRuleset
 
 FORMS = ("bytes", "floats", "flat", "rllib")
@@ -19,7 +19,7 @@ class Form:
     """`space` is one fighter's. Calling it translates the engine's bytes, for one fighter or for any array of them."""
 
     def __init__(self, ruleset: AnyRuleset, name: str) -> None:
-        self.name = spelt("form", str(name), FORMS)
+        self.name = match_name("form", str(name), FORMS)
         self.space: Any = observation_space(ruleset)
         fields: Any = self.space["observation"]
         mask = self.space["action_mask"]

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from kq_env.api.team import Observations
 from kq_env.arena.grid import CONTENT_NAMES, MARK_NAMES, SIDE_NAMES
-from kq_env.arena.observing import PLANES
-from kq_env.errors import spelt
+from kq_env.arena.observation import PLANES
+from kq_env.errors import match_name
 from kq_env.rulesets.base import AnyRuleset
 
 _BITS_OF_PLANE = {
@@ -34,10 +34,10 @@ class Names:
         self.floors = tuple(ruleset.floors)
 
     def action(self, name: str) -> int:
-        return self.actions.index(spelt("action", name, self.actions))
+        return self.actions.index(match_name("action", name, self.actions))
 
     def field(self, name: str) -> int:
-        return self.fields.index(spelt("field", name, self.fields))
+        return self.fields.index(match_name("field", name, self.fields))
 
     def legal(self, observation: Observations) -> list[str]:
         """The actions open to one fighter."""
@@ -49,4 +49,4 @@ class Names:
 
     def plane(self, observations: Observations, name: str) -> NDArray[np.uint8]:
         """One of `GRID_BITS`, [..., 13, 13]."""
-        return unpack_grid(observations["grid"])[..., GRID_BITS.index(spelt("plane", name, GRID_BITS))]
+        return unpack_grid(observations["grid"])[..., GRID_BITS.index(match_name("plane", name, GRID_BITS))]

@@ -11,11 +11,11 @@ from pettingzoo import ParallelEnv
 
 from kq_env.api.engine import MAX_CYCLES, PLAY, RESTART_ENDED, Engine, whole_number
 from kq_env.api.forms import Form
+from kq_env.api.global_state import global_state_of
 from kq_env.api.names import Names
 from kq_env.api.options import known_options
-from kq_env.api.solo import ByAgent, Report, Solo
+from kq_env.api.single_game import ByAgent, Report, SingleGame
 from kq_env.api.spaces import action_space
-from kq_env.api.truth import truth_of
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
 from kq_env.arena.actions import WAIT
 from kq_env.arena.state import ABSENT, ONGOING, UNDECIDED
@@ -56,7 +56,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         self._remove_fallen = remove_fallen
         self._mask_in_info = mask_in_info or self._form.name == "flat"
         self._plain = not (remove_fallen or mask_in_info or self._form.name != "bytes" or self.render_mode == "human")
-        self._solo = Solo(self.engine)
+        self._single = SingleGame(self.engine)
         self._cycles = 0
 
     @property
@@ -76,7 +76,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
         self.engine.abandon(seed)
-        observations, _, _, _, infos = self._solo.advance(RESTART_ENDED)
+        observations, _, _, _, infos = self._single.advance(RESTART_ENDED)
         self.agents, self.outcome, self._cycles = self.possible_agents[:], ONGOING, 0
         if not self._plain:
             self._dress(observations, infos)
@@ -86,18 +86,18 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         if not self.agents:
             self.engine.require_reset()
             return {}, {}, {}, {}, {}
-        solo = self._solo
-        if not solo.declare(actions):
-            solo.declare(self._checked(actions))
-        report = solo.advance(PLAY)
+        single = self._single
+        if not single.declare(actions):
+            single.declare(self._checked(actions))
+        report = single.advance(PLAY)
         self._cycles += 1
-        if self._plain and solo.outcome == ONGOING and self._cycles < self._last_cycle:
+        if self._plain and single.outcome == ONGOING and self._cycles < self._last_cycle:
             return report
         return self._finish_step(*report)
 
     def checked_action(self, agent: str, action: Any) -> int:
         """An agent's action as a number within the table. Whatever is given for the fallen counts as waiting."""
-        if not self._solo.is_alive(agent):
+        if not self._single.is_alive(agent):
             return WAIT
         return whole_number(f"the action of {agent}", action, 0, len(self.names.actions) - 1)
 
@@ -107,14 +107,14 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         for agent in actions.keys() - self.action_spaces.keys():
             raise KillQuestError(unknown("agent", str(agent), self.possible_agents))
         for agent in self.agents:
-            if agent not in actions and self._solo.is_alive(agent):
+            if agent not in actions and self._single.is_alive(agent):
                 raise KillQuestError(f"no action for {agent}, who is alive; action {WAIT} waits")
         return {agent: self.checked_action(agent, actions.get(agent, WAIT)) for agent in self.possible_agents}
 
     def _finish_step(
         self, observations: ByAgent, rewards: ByAgent, terminations: ByAgent, truncations: ByAgent, infos: ByAgent
     ) -> Report:
-        listed, self.outcome = self.agents, self._solo.outcome
+        listed, self.outcome = self.agents, self._single.outcome
         if self.outcome == ONGOING and self._cycles >= self._last_cycle:
             self.outcome, truncations = UNDECIDED, dict.fromkeys(truncations, True)
             self._settle(rewards, listed, 0)
@@ -139,7 +139,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         for agent in leaving:
             seat = self.possible_agents.index(agent)
             seated = self.engine.game().world.fighters[seat].status != ABSENT
-            rewards[agent] += result * seated - self._solo.potentials.item(seat)
+            rewards[agent] += result * seated - self._single.potentials.item(seat)
 
     def _dress(self, observations: ByAgent, infos: ByAgent) -> None:
         for agent, observation in observations.items():
@@ -151,17 +151,17 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
 
     @functools.cached_property
     def state_space(self) -> Any:
-        return copy.deepcopy(truth_of(self.scenario).space)
+        return copy.deepcopy(global_state_of(self.scenario).space)
 
     def state(self) -> NDArray[np.float32]:
         """The truth, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
         self.engine.require_reset()
-        state: NDArray[np.float32] = truth_of(self.scenario).read(self.engine)[0]
+        state: NDArray[np.float32] = global_state_of(self.scenario).read(self.engine)[0]
         return state
 
     @property
     def state_fields(self) -> list[str]:
-        return list(truth_of(self.scenario).fields)
+        return list(global_state_of(self.scenario).fields)
 
     def render(self) -> Any:
         return self._viewer.render()

@@ -4,7 +4,7 @@ import numpy as np
 from gymnasium import spaces
 
 from kq_env.arena.grid import Square
-from kq_env.arena.observing import CROP
+from kq_env.arena.observation import CROP
 from kq_env.rulesets.base import AnyRuleset
 
 

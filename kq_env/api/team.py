@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.arena import kernels
-from kq_env.arena.observing import CROP, PLANES
-from kq_env.errors import spelt
+from kq_env.arena.observation import CROP, PLANES
+from kq_env.errors import match_name
 from kq_env.rulesets.base import AnyRuleset
 
 Observations = dict[str, NDArray[Any]]
@@ -16,7 +16,7 @@ Observations = dict[str, NDArray[Any]]
 
 def team_number(teams: Sequence[str], team: int | str) -> int:
     """The place in `teams` of a team given by colour or by number."""
-    return int(team) if team in range(len(teams)) else teams.index(spelt("team", str(team), teams))
+    return int(team) if team in range(len(teams)) else teams.index(match_name("team", str(team), teams))
 
 
 def blank_observations(ruleset: AnyRuleset, games: int, seats: int) -> tuple[Observations, tuple[NDArray[Any], ...]]:

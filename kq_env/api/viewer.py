@@ -5,7 +5,7 @@ from typing import Any
 
 from kq_env.api.engine import Engine
 from kq_env.api.team import team_number
-from kq_env.errors import spelt
+from kq_env.errors import match_name
 from kq_env.render.picture import picture
 from kq_env.render.scene import scene_of
 from kq_env.render.text import text
@@ -19,7 +19,7 @@ class Viewer:
 
     def __init__(self, engine: Engine, mode: str | None, team: int | str | None) -> None:
         self._engine = engine
-        self.mode = None if mode is None else spelt("render_mode", str(mode), RENDER_MODES)
+        self.mode = None if mode is None else match_name("render_mode", str(mode), RENDER_MODES)
         self._team = None if team is None else team_number(engine.scenario.teams, team)
 
     def render(self, index: int = 0) -> Any:

@@ -4,7 +4,7 @@ from kq_env.native import Ints, Record, copy_record, rule, scratch, span, wipe
 
 WORD = 0xFFFFFFFF
 MAX_SEED = 2**63 - 1
-# Seeds from here up are kept for evaluation: `next_seed` never gives one.
+# Seeds from here up are kept for evaluation: `draw_seed` never gives one.
 HELD_OUT_SEEDS = 2**62
 
 
@@ -43,7 +43,7 @@ def seed_dice(dice: Dice, seed: int, stream: int) -> None:
 
 
 @rule
-def next_seed(dice: Dice) -> int:
+def draw_seed(dice: Dice) -> int:
     """A seed for another game, below `HELD_OUT_SEEDS`."""
     return (_word(dice) >> 2) << 32 | _word(dice)
 

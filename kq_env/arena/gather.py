@@ -1,4 +1,4 @@
-"""The kernel behind `state()`. It knows no ruleset's fields: `kq_env.api.truth` lists them in tables."""
+"""The kernel behind `state()`. It knows no ruleset's fields: `kq_env.api.global_state` lists them in tables."""
 
 from collections.abc import Sequence
 from typing import Any

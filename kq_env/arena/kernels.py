@@ -6,7 +6,7 @@ from typing import Any
 from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.layout import Observation
-from kq_env.arena.observing import observe
+from kq_env.arena.observation import observe
 from kq_env.arena.rounds import declare, play_step, start_game
 from kq_env.arena.shaping import Standings, grain_of, potential, weigh
 from kq_env.arena.state import ALIVE, DRAW, ONGOING, UNDECIDED, Fighter, Game, Setup, World, has_bit
@@ -15,9 +15,9 @@ from kq_env.native.records import CACHE_LINE
 from kq_env.native.threads import next_game
 
 # What `advance` does with each game, in this order.
-RESTART_ENDED = 1  # a game that had already ended begins its sequel, and does nothing else
+RESTART_ENDED = 1  # a game that had already ended restarts from its `next_seed`, and does nothing else
 PLAY = 2  # any other plays a step
-RESTART_AT_ONCE = 4  # and if that ends it, begins its sequel
+RESTART_AT_ONCE = 4  # and if that ends it, restarts
 SKIP_ONGOING = 8  # instead, a game that had not ended is neither played nor reported on
 
 # The first axis of the flags that `advance` writes.
@@ -78,7 +78,7 @@ def advance(
             flags[TERMINATED, index, column] = outcome >= DRAW
             flags[TRUNCATED, index, column] = outcome == UNDECIDED
         if orders & (RESTART_ENDED if ended else RESTART_AT_ONCE) != 0 and game.outcome != ONGOING:
-            start_game(game, setup, pool, game.sequel)
+            start_game(game, setup, pool, game.next_seed)
         for column in range(watched):
             fighter = game.world.fighters[first + column]
             flags[IS_ALIVE, index, column] = fighter.status == ALIVE

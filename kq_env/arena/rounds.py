@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, WORDS, allow, is_legal, rank_fighters
-from kq_env.arena.dice import WORD, Block, below, chacha20, next_seed, seed_dice
+from kq_env.arena.dice import WORD, Block, below, chacha20, draw_seed, seed_dice
 from kq_env.arena.fire import burn, spread_fire
 from kq_env.arena.grid import NOWHERE
 from kq_env.arena.knowledge import brief, look, place, survey
@@ -36,7 +36,7 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     """Everything about a game follows from its scenario, its seed and the declarations."""
     world = game.world
     seed_dice(game.dice, seed, 0)
-    game.seed, game.sequel, game.outcome = seed, next_seed(game.dice), ONGOING
+    game.seed, game.next_seed, game.outcome = seed, draw_seed(game.dice), ONGOING
     game.event_count = game.news_count = game.masked = 0
     if game.veiled:
         fill(game.veils, 0, setup.teams * SIGHT_ROWS, 0)

@@ -120,7 +120,7 @@ class News(Record):
 class Game(Record):
     dice: Dice = one(Dice)
     seed: int = span(0, MAX_SEED)
-    sequel: int = span(0, MAX_SEED)  # the seed of the game that follows this one
+    next_seed: int = span(0, MAX_SEED)  # the seed of the game that follows this one
     outcome: int = span(ONGOING, MAX_TEAMS - 1)
     rosters: Ints = span(0, 32767, MAX_TEAMS)  # which of its scenario's rosters each team drew
     order: Ints = span(0, MAX_FIGHTERS - 1, MAX_FIGHTERS)  # see `turn_order`

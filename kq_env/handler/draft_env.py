@@ -13,7 +13,7 @@ from kq_env.api.engine import whole_number
 from kq_env.api.options import known_options
 from kq_env.api.team import team_number
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.handler.battles import fight, on_terms, spec_of
 from kq_env.handler.catalogue import CATALOGUE, buy, weapon_of
 from kq_env.handler.rosters import recruits, roster_text
@@ -56,7 +56,7 @@ class DraftEnv(gymnasium.Env[Any, Any]):
         self.funds, self.team = spec_of(self.scenario).funds, team_number(self.scenario.teams, team)
         self.bot, self.battles = load_bot(bot, self.scenario.ruleset), whole_number("battles", battles, 1, MAX_BATTLES)
         self.size = self.scenario.sizes[self.team]
-        self.render_mode = render_mode and spelt("render_mode", str(render_mode), self.metadata["render_modes"])
+        self.render_mode = render_mode and match_name("render_mode", str(render_mode), self.metadata["render_modes"])
         self.fields = [
             "money",
             "fighters_left",

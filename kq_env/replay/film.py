@@ -7,7 +7,7 @@ from PIL import Image
 
 from kq_env.arena.grid import square_at
 from kq_env.arena.state import TEAM_NAMES, World
-from kq_env.errors import spelt
+from kq_env.errors import match_name
 from kq_env.render import scene as drawn
 from kq_env.render.picture import picture
 from kq_env.replay.chart import Chart
@@ -20,7 +20,7 @@ MOVE_MS, FIGHT_MS, END_MS = 350, 800, 2500
 
 def film(replay: Replay, eyes: str = TRUTH) -> bytes:
     """`eyes` is a team's colour, for only what it knew. Steps in which nothing was perceived are left out."""
-    images, durations = zip(*_stills(replay, spelt("view", eyes, [TRUTH, *replay["players"]])), strict=True)
+    images, durations = zip(*_stills(replay, match_name("view", eyes, [TRUTH, *replay["players"]])), strict=True)
     file = io.BytesIO()
     images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=list(durations), loop=0)
     return file.getvalue()

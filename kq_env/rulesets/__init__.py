@@ -4,7 +4,7 @@ import functools
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
 
-from kq_env.errors import spelt
+from kq_env.errors import match_name
 
 if TYPE_CHECKING:
     from kq_env.rulesets.base import AnyRuleset
@@ -36,7 +36,7 @@ def register_ruleset(ruleset: "type[AnyRuleset]") -> None:
 
 
 def get_ruleset(name: str) -> "AnyRuleset":
-    name = spelt("ruleset", name, ruleset_names())
+    name = match_name("ruleset", name, ruleset_names())
     if name not in _loaded:
         _loaded[name] = _installed()[name].load()()
     return _loaded[name]

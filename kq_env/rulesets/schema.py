@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from kq_env.arena.grid import MAX_SIDE
 from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS, MAX_TEAMS
-from kq_env.errors import MAX_DIGITS, MAX_FAULTS, TOO_LONG, as_text, is_too_long, nearest, plain, spelt, unknown
+from kq_env.errors import MAX_DIGITS, MAX_FAULTS, TOO_LONG, as_text, is_too_long, match_name, nearest, plain, unknown
 
 FORMAT_VERSION = 1
 
@@ -44,7 +44,7 @@ Whole = Annotated[int, BeforeValidator(_fit_for_a_number)]
 
 def one_of(what: str, names: Collection[str]) -> BeforeValidator:
     """For `Annotated[str, ...]`: accept one of `names` in any letter case or spacing, and suggest one for a slip."""
-    return BeforeValidator(lambda value: spelt(what, as_text(value), names))
+    return BeforeValidator(lambda value: match_name(what, as_text(value), names))
 
 
 class Typed(BaseModel):

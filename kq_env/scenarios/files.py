@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kq_env.errors import TOO_LONG, KillQuestError, as_text, plain, quoted, spelt
+from kq_env.errors import TOO_LONG, KillQuestError, as_text, match_name, plain, quoted
 from kq_env.scenarios.faults import checked as checked
 from kq_env.scenarios.faults import refuse as refuse
 
@@ -38,7 +38,7 @@ def locate(kind: str, source: Source, beside: Path = Path()) -> Path:
         raise KillQuestError(f"a {kind} is a name or a path, not {quoted(source)}")
     if isinstance(source, str) and not any(mark in source for mark in "./\\"):
         folder, suffix = SHIPPED[kind]
-        return folder / f"{spelt(kind, source, shipped(kind))}{suffix}"
+        return folder / f"{match_name(kind, source, shipped(kind))}{suffix}"
     return beside / (source.replace("\\", "/") if isinstance(source, str) else source)
 
 

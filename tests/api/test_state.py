@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kq_env
-from kq_env.api.truth import truth_of
+from kq_env.api.global_state import global_state_of
 from kq_env.arena import grid
 from kq_env.arena.state import ABSENT, DEAD, MAX_FIGHTERS, MAX_TEAMS, Fighter, Game, World
 from kq_env.native import many, one, span
@@ -61,7 +61,7 @@ def test_the_fallen_empty_seats_and_squares_beyond_this_games_map_are_zeros():
 
 
 def test_a_skirmish_takes_a_thousand_numbers_at_most_under_the_manuals_names():
-    fields = truth_of(scenario("skirmish")).fields
+    fields = global_state_of(scenario("skirmish")).fields
     assert len(set(fields)) == len(fields) <= 1000
     assert {"round", "fighters.blue_2.hp", "fighters.red_0.weapon", "squares.3.4.floor"} <= set(fields)
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from kq_env import Batch
-from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED, Block, Dice, chacha20, die, next_seed, roll, seed_dice
+from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED, Block, Dice, chacha20, die, draw_seed, roll, seed_dice
 from kq_env.native import copy_record
 from support.suite import snowballs
 
@@ -50,9 +50,9 @@ def test_a_copy_has_the_same_future():
     assert rolls(copy) == rolls(dice)
 
 
-def test_sequels_fill_the_training_seeds_and_never_reach_the_held_out_ones():
+def test_next_seeds_fill_the_training_seeds_and_never_reach_the_held_out_ones():
     dice = seeded(MAX_SEED)
-    assert 0.99 * HELD_OUT_SEEDS < max(next_seed(dice) for _ in range(2000)) < HELD_OUT_SEEDS
+    assert 0.99 * HELD_OUT_SEEDS < max(draw_seed(dice) for _ in range(2000)) < HELD_OUT_SEEDS
 
 
 def keystream(seed, counter=0):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from kq_agents.draft import draft, trial
-from kq_agents.draft.breeding import Proving
-from kq_agents.draft.trials import Sparring
+from kq_agents.draft.evolution import Fitness
+from kq_agents.draft.trials import TrialMatch
 from kq_agents.match import Match
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.handler.campaign import new_campaign, refit
@@ -55,14 +55,14 @@ def test_a_draft_is_legal_reproducible_and_never_overwrites(kq):
 
 @pytest.mark.parametrize(("scenario", "funds"), [("skirmish", 0), ("free_for_all", 135), ("duel", 9000)])
 def test_any_funds_give_a_legal_team_for_exactly_the_budget(scenario, funds, monkeypatch):
-    seeds, play = [], Sparring.play
+    seeds, play = [], TrialMatch.play
 
     def noting(*args, **options):
         for result in play(*args, **options):
             seeds.append(result.seed)
             yield result
 
-    monkeypatch.setattr(Sparring, "play", noting)
+    monkeypatch.setattr(TrialMatch, "play", noting)
     assert roster_faults(draft(funds, scenario, budget=203), funds) == []
     assert len(set(seeds)) == len(seeds) == 203
     assert max(seeds) < HELD_OUT_SEEDS <= Match("hunter", "hunter").seed_of(0)
@@ -72,14 +72,14 @@ def test_any_funds_give_a_legal_team_for_exactly_the_budget(scenario, funds, mon
 def test_an_out_that_cannot_be_written_is_refused_before_any_battle(kq, out, monkeypatch):
     Path("file").touch()
     Path("folder").mkdir()
-    monkeypatch.setattr(Proving, "best", lambda *args: pytest.fail("it searched"))
+    monkeypatch.setattr(Fitness, "best", lambda *args: pytest.fail("it searched"))
     assert out.split()[0] in kq(f"draft --out {out}", 2)
     assert sorted(map(str, Path().iterdir())) == ["file", "folder"]
 
 
 def before_generation(number, monkeypatch, mishap):
     """Returns a list that gains each generation's best team."""
-    leaders, best = [], Proving.best
+    leaders, best = [], Fitness.best
 
     def judge(*args):
         if len(leaders) == number - 1:
@@ -88,7 +88,7 @@ def before_generation(number, monkeypatch, mishap):
         leaders.append([(outfit.entry.stats, list(outfit.entry.gear)) for outfit in teams[0]])
         return teams
 
-    monkeypatch.setattr(Proving, "best", judge)
+    monkeypatch.setattr(Fitness, "best", judge)
     return leaders
 
 

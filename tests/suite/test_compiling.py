@@ -71,6 +71,6 @@ def test_the_engine_s_key_covers_its_ruleset_and_no_bot(name):
     assert not [each for each in reached if each.__module__.startswith("kq_agents")]
 
 
-def test_a_bot_s_key_covers_the_ruleset_s_advice():
+def test_a_bot_s_key_covers_the_ruleset_s_heuristics():
     ruleset = scenario("snowballs").ruleset
     assert ruleset.answers[hooks.worth] in Dependencies(type(kq_env.load_bot("hunter")).decide, ruleset).functions

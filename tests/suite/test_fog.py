@@ -57,7 +57,7 @@ def scramble(batch, game, team, rng, thoroughly):
         announce(game, square)
     if thoroughly:
         seed_dice(game.dice, int(rng.integers(2**62)), 0)
-        game.seed = game.sequel = 1
+        game.seed = game.next_seed = 1
     game.stirred = True
     rounds.open_step(game)
 

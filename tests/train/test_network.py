@@ -4,14 +4,14 @@ import torch
 
 from kq_agents.trained import Trained, idle_observations
 from kq_env.arena.grid import RADIUS
-from kq_env.arena.observing import CROP
+from kq_env.arena.observation import CROP
 from kq_env.arena.paths import move_square
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import MOVES
 from kq_train.columns import DISTANCES
 from kq_train.export import MASKED_LOGIT, Playable, export
-from kq_train.network import Network, Verdict, deciders, tensors
-from kq_train.reading import BLIND_FIELDS
+from kq_train.features import BLIND_FIELDS
+from kq_train.network import Network, NetworkOutput, deciders, tensors
 from support.policies import mid_game, rows
 from support.suite import scenario
 
@@ -30,21 +30,21 @@ def play(network, observations):
 
 
 @pytest.fixture(scope="module")
-def squad():
+def one_team():
     return mid_game(scenario("snowballs"), games=48, steps=6)
 
 
-def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sight(squad):
-    network = Network(squad.ruleset, 32)
-    reading = network.read(tensors(rows(squad)))
+def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sight(one_team):
+    network = Network(one_team.ruleset, 32)
+    reading = network.read(tensors(rows(one_team)))
     own_width, enemy_width, _ = network.reader.widths
     enemy_row, column = np.divmod(reading.sighting_entry.numpy() - len(reading.own) * own_width, enemy_width)
     checked = []
     for choice, row, (walls, distance) in zip(
         reading.sighting, enemy_row, np.transpose(np.divmod(column, DISTANCES)), strict=True
     ):
-        game, me = divmod(int(reading.chooser[choice]), squad.size)
-        view = squad.engine.game(game).views[0]
+        game, me = divmod(int(reading.chooser[choice]), one_team.size)
+        view = one_team.engine.game(game).views[0]
         _, dx, dy, *_ = reading.enemies.fields[row].tolist()
         start = move_square(view.fighters[me].square, int(reading.action[choice]))
         end = view.fighters[view.choices[me].foes[int(reading.enemies.fields[row, -6:].argmax())]].square
@@ -56,8 +56,8 @@ def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sig
     assert (ours == true).all()
 
 
-def test_only_legal_actions_get_a_logit_and_a_fighters_do_not_depend_on_the_batch(squad):
-    network, observations = scrambled(squad.ruleset), rows(squad)
+def test_only_legal_actions_get_a_logit_and_a_fighters_do_not_depend_on_the_batch(one_team):
+    network, observations = scrambled(one_team.ruleset), rows(one_team)
     logits, values = play(network, observations)
     assert ((logits > MASKED_LOGIT) == observations["action_mask"]).all()
     for row in range(0, len(logits), 17):
@@ -66,22 +66,22 @@ def test_only_legal_actions_get_a_logit_and_a_fighters_do_not_depend_on_the_batc
         np.testing.assert_allclose(alone[1][0], values[row], atol=1e-4)
 
 
-def test_a_blind_network_sees_only_the_clock_its_seat_and_its_mask(squad):
-    observations, rng = rows(squad), np.random.default_rng(0)
-    seen = np.isin(squad.ruleset.fields, BLIND_FIELDS)
+def test_a_blind_network_sees_only_the_clock_its_seat_and_its_mask(one_team):
+    observations, rng = rows(one_team), np.random.default_rng(0)
+    seen = np.isin(one_team.ruleset.fields, BLIND_FIELDS)
     noise = rng.integers(2, size=observations["observation"].shape, dtype=np.int8)
     other = observations | {
         "grid": rng.integers(16, size=(len(noise), CROP, CROP, 4), dtype=np.uint8),
         "observation": np.where(seen, observations["observation"], noise),
     }
-    blind, sighted = scrambled(squad.ruleset, blind=True), scrambled(squad.ruleset)
+    blind, sighted = scrambled(one_team.ruleset, blind=True), scrambled(one_team.ruleset)
     assert (play(blind, other)[0] == play(blind, observations)[0]).all()
     assert (play(sighted, other)[0] != play(sighted, observations)[0]).any()
     assert BLIND_FIELDS == ("step", "round", "me.seat", "me.alive")
 
 
-def test_the_sparse_distribution_is_the_masked_softmax(squad):
-    network, (_, observed) = scrambled(squad.ruleset), deciders(tensors(rows(squad)))
+def test_the_sparse_distribution_is_the_masked_softmax(one_team):
+    network, (_, observed) = scrambled(one_team.ruleset), deciders(tensors(rows(one_team)))
     reading = network.read(observed)
     verdict, dense = network(reading), torch.distributions.Categorical(logits=Playable(network)(**observed)[0])
     # Training may run in bf16, which has under three digits.
@@ -94,7 +94,7 @@ def test_the_sparse_distribution_is_the_masked_softmax(squad):
 def test_choices_are_drawn_in_proportion():
     torch.manual_seed(0)
     chances, fighters = torch.tensor([0.7, 0.2, 0.1]), 20_000
-    verdict = Verdict(
+    verdict = NetworkOutput(
         torch.arange(fighters).repeat_interleave(3), chances.log().repeat(fighters), torch.zeros(fighters)
     )
     chosen = verdict.choose()
@@ -103,16 +103,16 @@ def test_choices_are_drawn_in_proportion():
 
 
 def test_the_onnx_file_computes_what_torch_does_and_names_no_path(tmp_path):
-    squad = mid_game("skirmish")
-    network, observations = scrambled(squad.ruleset), rows(squad)
+    one_team = mid_game("skirmish")
+    network, observations = scrambled(one_team.ruleset), rows(one_team)
     network.calibrate(deciders(tensors(observations))[1])
     assert observations["action_mask"][:, MOVES:].any()
-    (file := tmp_path / "policy.onnx").write_bytes(export(network, squad.ruleset))
+    (file := tmp_path / "policy.onnx").write_bytes(export(network, one_team.ruleset))
     assert b"network.py" not in file.read_bytes()
     for batch in (
         observations,
         {key: each[:1] for key, each in observations.items()},
-        idle_observations(squad.ruleset, 2),
+        idle_observations(one_team.ruleset, 2),
     ):
         legal = batch["action_mask"] == 1
         np.testing.assert_allclose(Trained(file).logits(batch)[legal], play(network, batch)[0][legal], atol=1e-4)

@@ -5,9 +5,9 @@ import pytest
 import torch
 from gymnasium import spaces
 
+from kq_train.features import Features
 from kq_train.ppo import Decisions, TeamBuffer
-from kq_train.reading import Reading
-from kq_train.sparring import Rival, pick
+from kq_train.self_play import Opponent, pick
 
 
 def deciding(values):
@@ -15,7 +15,7 @@ def deciding(values):
     nothing = torch.zeros(len(values))
     return Decisions(
         torch.tensor(list(values), dtype=torch.int64),
-        Reading(*[nothing] * 10),
+        Features(*[nothing] * 10),
         nothing,
         nothing,
         torch.tensor(list(values.values())),
@@ -51,7 +51,7 @@ def test_nothing_is_carried_back_across_a_restart():
 
 
 def test_opponents_that_still_win_are_picked_most_and_none_is_forgotten():
-    rivals, rng = [Rival(name, None) for name in ("beaten", "even", "feared")], np.random.default_rng(0)
+    rivals, rng = [Opponent(name, None) for name in ("beaten", "even", "feared")], np.random.default_rng(0)
     for rival, wins in zip(rivals, (100, 50, 0), strict=True):
         for _ in range(30):
             rival.note(wins, 100)

@@ -14,7 +14,7 @@ from kq_env.errors import KillQuestError
 from kq_train import trainer, training
 from kq_train.recipes import load_plan
 from kq_train.runs import claimed, default_folder, load_checkpoint, settings
-from kq_train.sparring import PAST, Sparring
+from kq_train.self_play import PAST, SelfPlayVecEnv
 from kq_train.trainer import Trainer
 from kq_train.training import train
 from support.cluster import private_ray
@@ -88,7 +88,7 @@ def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(t
 
 def test_a_games_discounted_shaping_is_nothing_so_a_lead_earns_no_interest(tmp_path):
     plan = load_plan(write_recipe(tmp_path, "gamma = 0.9"), opponents=["hunter"])
-    env = Sparring(plan, plan.recipe.stages[0], [], np.random.default_rng(0))
+    env = SelfPlayVecEnv(plan, plan.recipe.stages[0], [], np.random.default_rng(0))
     env.seed(0)
     env.reset()
     rewards, dones = np.array([env.step(np.zeros(env.num_envs, int))[1:3] for _ in range(30)]).transpose(1, 2, 0)
@@ -103,7 +103,7 @@ def test_more_games_than_memory_holds_are_refused(recipe, monkeypatch):
     monkeypatch.setattr(capacity, "free_memory", lambda: 10**8)
     plan = load_plan(recipe)
     with pytest.raises(KillQuestError, match="games: 16,384 need"):
-        Sparring(plan, plan.recipe.stages[0].model_copy(update={"games": 16_384}), [], np.random.default_rng(0))
+        SelfPlayVecEnv(plan, plan.recipe.stages[0].model_copy(update={"games": 16_384}), [], np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("room", [0, 10_000], ids=["for nothing", "for the log but no checkpoint"])

@@ -83,9 +83,9 @@ def test_a_masked_action_is_reported_and_returned_arrays_are_never_reused():
 
 
 def test_a_seed_is_used_once_and_neighbouring_seeds_share_no_game():
-    (env, first), (_, again), (_, next_seed) = started(7), started(7), started(8)
+    (env, first), (_, again), (_, draw_seed) = started(7), started(7), started(8)
     assert_same(first, again)
-    maps = [each["grid"][slot].tobytes() for each in (first, next_seed, env.reset()) for slot in range(0, 12, SIZE)]
+    maps = [each["grid"][slot].tobytes() for each in (first, draw_seed, env.reset()) for slot in range(0, 12, SIZE)]
     assert len(set(maps)) == len(maps)
 
 

@@ -105,9 +105,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """List what is installed, or a ruleset's actions and observation fields."""
-    from kq_env.errors import KillQuestError, spelt
+    from kq_env.errors import KillQuestError, match_name
 
-    kinds = list(_SHIPPED) if what is None else [spelt("list", what, [*_SHIPPED, *_OF_RULESET])]
+    kinds = list(_SHIPPED) if what is None else [match_name("list", what, [*_SHIPPED, *_OF_RULESET])]
     if ruleset is not None and kinds[0] not in _OF_RULESET:
         raise KillQuestError(f"only actions and fields take a ruleset, not {kinds[0]}")
     lists = {

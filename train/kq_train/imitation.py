@@ -11,21 +11,23 @@ from stable_baselines3.common.utils import update_learning_rate
 
 from kq_env.api.bots import Bot, ask
 from kq_env.api.team import Observations
-from kq_train.network import Verdict, deciders, tensors
+from kq_train.features import take
+from kq_train.network import NetworkOutput, deciders, tensors
 from kq_train.ppo import TeamPolicy
-from kq_train.reading import take
-from kq_train.vec_env import SquadsVecEnv
+from kq_train.vec_env import OneTeamVecEnv
 
 LEARNING_RATE = 0.004
 SMOOTHING = 0.05  # of each lesson is spread over all the legal actions, so that PPO still has them to try
 
 
-def imitate(policy: TeamPolicy, env: SquadsVecEnv, observations: Observations, teacher: Bot) -> Observations:
+def imitate(policy: TeamPolicy, env: OneTeamVecEnv, observations: Observations, teacher: Bot) -> Observations:
     """Play one step and learn from it. Returns the next observations."""
     slots, observed = deciders({key: each.to(policy.device) for key, each in tensors(observations).items()})
-    advice = np.concatenate([ask(teacher, squad.engine.team(squad.team)).ravel() for squad in env.squads])
+    advice = np.concatenate(
+        [ask(teacher, one_team.engine.team(one_team.team)).ravel() for one_team in env.teams_in_play]
+    )
     reading = policy.network.read(observed)
-    verdict: Verdict = policy.network(reading)
+    verdict: NetworkOutput = policy.network(reading)
     advised = reading.action == take(take(torch.from_numpy(advice).to(policy.device), slots), reading.chooser)
     wanted = (1 - SMOOTHING) * advised + SMOOTHING / take(reading.chooser.bincount(), reading.chooser)
     update_learning_rate(policy.optimizer, LEARNING_RATE)

@@ -11,7 +11,7 @@ from kq_agents.trained import idle_observations
 from kq_env.api.team import Observations
 from kq_env.rulesets.base import AnyRuleset
 from kq_train.columns import Columns, Traits
-from kq_train.reading import Reader, Reading, Slots, constant, take
+from kq_train.features import FeatureExtractor, Features, Slots, constant, take
 
 
 class Standardiser(nn.Module):
@@ -65,7 +65,7 @@ class SlotNetwork(nn.Module):
         return scores
 
 
-class Verdict(NamedTuple):
+class NetworkOutput(NamedTuple):
     """A distribution over each fighter's choices, and its estimate of the team's return."""
 
     chooser: Tensor  # [choices]
@@ -94,7 +94,7 @@ class Network(nn.Module):
     def __init__(self, ruleset: AnyRuleset, width: int = 128, blind: bool = False) -> None:
         super().__init__()
         columns = Columns(ruleset.actions)
-        self.reader = Reader(ruleset, columns, blind)
+        self.reader = FeatureExtractor(ruleset, columns, blind)
         blank = self.read(tensors(idle_observations(ruleset, 1)))
         self.standardise, self.encode = Standardiser(blank.own.shape[1]), nn.Linear(blank.own.shape[1], width)
         self.enemies = SlotNetwork(blank.enemies.fields.shape[1], width * 3 // 4, width, columns.enemy)
@@ -102,8 +102,8 @@ class Network(nn.Module):
         self.combine, self.refine = nn.Linear(2 * width, width), nn.Linear(width, width)
         self.scorer, self.critic = Scorer(width, columns.own), nn.Linear(width, 1)
 
-    def read(self, observations: Mapping[str, Tensor]) -> Reading:
-        reading: Reading = self.reader(observations["grid"], observations["observation"], observations["action_mask"])
+    def read(self, observations: Mapping[str, Tensor]) -> Features:
+        reading: Features = self.reader(observations["grid"], observations["observation"], observations["action_mask"])
         return reading
 
     def calibrate(self, observations: Mapping[str, Tensor]) -> None:
@@ -114,7 +114,7 @@ class Network(nn.Module):
             if (slots.owner < fighters).sum() > 1:
                 network.standardise.fit(slots.fields[slots.owner < fighters])
 
-    def logits(self, reading: Reading) -> tuple[Tensor, Tensor]:
+    def logits(self, reading: Features) -> tuple[Tensor, Tensor]:
         """Each choice's logit, and each fighter's value."""
         own = self.encode(self.standardise(reading.own)).relu_()
         enemies, all_enemies = self.enemies.summarise(reading.enemies, own)
@@ -134,14 +134,14 @@ class Network(nn.Module):
         logits = logits.scatter_add(0, reading.move, moves.view(reading.move_entries.shape).sum(0))
         return logits, self.critic(hidden).float().flatten()
 
-    def forward(self, reading: Reading) -> Verdict:
+    def forward(self, reading: Features) -> NetworkOutput:
         device = reading.own.device
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
             logits, value = self.logits(reading)
         chooser = reading.chooser
         logits = logits - take(_most(logits.detach(), chooser, value), chooser)
         total = _total(logits.exp(), chooser, value).clamp(min=1)  # a spare row has no choices
-        return Verdict(chooser, logits - take(total.log(), chooser), value)
+        return NetworkOutput(chooser, logits - take(total.log(), chooser), value)
 
 
 def has_bf16(device: torch.device) -> bool:

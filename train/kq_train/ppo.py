@@ -19,15 +19,15 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from kq_train.network import Network, Verdict, deciders
-from kq_train.reading import Reading, take
+from kq_train.features import Features, take
+from kq_train.network import Network, NetworkOutput, deciders
 
 
 class Decisions(NamedTuple):
     """What those with a choice read and chose in one step."""
 
     slots: Tensor
-    reading: Reading
+    reading: Features
     chosen: Tensor  # indices into the reading's choices
     log_probability: Tensor
     value: Tensor
@@ -37,7 +37,7 @@ def decide(network: Network, observations: dict[str, Tensor]) -> tuple[Tensor, D
     """Sample an action for every slot."""
     slots, observed = deciders(observations)
     reading = network.read(observed)
-    verdict: Verdict = network(reading)
+    verdict: NetworkOutput = network(reading)
     chosen = verdict.choose()[: len(slots)]
     actions = slots.new_zeros(len(observations["grid"])).index_copy(0, slots, take(reading.action, chosen))
     return actions, Decisions(
@@ -74,7 +74,7 @@ class TeamPolicy(MaskableActorCriticPolicy):
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         """It is the team's mean value that is fitted, so one fighter's may swing with what only that fighter sees."""
         (reading, games), count = obs, len(actions)
-        verdict: Verdict = self.network(reading)
+        verdict: NetworkOutput = self.network(reading)
         values = verdict.value[:count]
         sizes = games.bincount()
         means = take(values.new_zeros(sizes.shape).scatter_add(0, games, values), games) / take(sizes, games)

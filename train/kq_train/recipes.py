@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from kq_env.api.bots import Bot, load_bot
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Typed, Whole
 from kq_env.scenarios import Scenario, load_scenario
@@ -101,7 +101,7 @@ def load_plan(
 ) -> Plan:
     """A shipped recipe by name, or a TOML file. The options replace every stage's; `minutes` is shared among them."""
     named = isinstance(source, str) and not _is_path(source)
-    path = SHIPPED / f"{spelt('recipe', str(source), recipe_names())}.toml" if named else Path(source)
+    path = SHIPPED / f"{match_name('recipe', str(source), recipe_names())}.toml" if named else Path(source)
     typed = checked(Recipe, read_toml(path), path)
     if minutes is not None:
         minutes = checked(Stage, {"minutes": minutes}, "option").minutes

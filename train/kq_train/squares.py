@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kq_env.arena import grid
 from kq_env.arena.grid import ALL_SIDES, EAST, NORTH, RADIUS, SOUTH, WEST
-from kq_env.arena.observing import CROP
+from kq_env.arena.observation import CROP
 from kq_env.arena.paths import MOVE_OFFSETS
 
 CELLS = CROP * CROP

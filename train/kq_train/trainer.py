@@ -12,7 +12,7 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
-from kq_env.api.squad import Squad
+from kq_env.api.one_team import OneTeam
 from kq_env.errors import KillQuestError
 from kq_train.event_log import EventLog
 from kq_train.imitation import imitate
@@ -20,7 +20,7 @@ from kq_train.network import Network, deciders, tensors
 from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
 from kq_train.recipes import Plan, Stage
 from kq_train.runs import CHECKPOINT, Arrays, Point, load_checkpoint, save_checkpoint, win_rates
-from kq_train.sparring import PastSelf, Sparring
+from kq_train.self_play import PastVersion, SelfPlayVecEnv
 
 CHECKPOINT_SECONDS = 15.0
 POINTS = 150  # in a run's history
@@ -46,7 +46,7 @@ class Trainer(BaseCallback):
     def __init__(self, plan: Plan, seed: int, folder: Path, device: torch.device, watch: Watcher) -> None:
         super().__init__()
         self.plan, self.folder, self.device, self.watch = plan, folder, device, watch
-        self.history, self.past = [Point(0.0, 0, {}, {})], list[PastSelf]()
+        self.history, self.past = [Point(0.0, 0, {}, {})], list[PastVersion]()
         self._overlap = torch.get_num_threads() > 1  # torch has counted the cores that this process may use
         self._optimiser_state: dict[Any, Any] = {}
         torch.manual_seed(int(np.random.default_rng(seed).integers(2**63)))
@@ -72,7 +72,7 @@ class Trainer(BaseCallback):
     def _learn(self, log: Logger) -> None:
         if self._stage.self_play:
             self._take_snapshot()
-        self._env = env = Sparring(self.plan, self._stage, self.past, self._rng)
+        self._env = env = SelfPlayVecEnv(self.plan, self._stage, self.past, self._rng)
         self.model = self._make_model(self._stage)
         self.model.set_logger(log)
         teacher = self.plan.opponents[self._stage.opponents[0]]
@@ -155,7 +155,7 @@ class Trainer(BaseCallback):
         """Add the learner to its past versions, in place of the one that it beats most easily."""
         if len(self.past) == PAST_VERSIONS:
             self.past.remove(max(self.past, key=lambda rival: rival.beaten))
-        self.past.append(PastSelf(self.network))
+        self.past.append(PastVersion(self.network))
         self._snapped = self._progress
 
     def _arrays(self) -> Arrays:
@@ -175,7 +175,7 @@ class Trainer(BaseCallback):
                     self._optimiser_state[int(name.removeprefix("adam"))] = group
                 elif name.startswith("past"):
                     self.network.load_state_dict(group)
-                    self.past.append(PastSelf(self.network.to(self.device)))
+                    self.past.append(PastVersion(self.network.to(self.device)))
             self.network.load_state_dict(groups["network"])
         except (KeyError, RuntimeError, ValueError):
             raise KillQuestError(f"{self.folder / CHECKPOINT}: cannot be resumed: it is not this network's") from None
@@ -186,11 +186,11 @@ def _sample_observations(plan: Plan, seed: int) -> dict[str, torch.Tensor]:
     """What fighters observe as they blunder about in each scenario of the first stage."""
     samples = []
     for name in dict.fromkeys(plan.recipe.scenarios):
-        squad = Squad(plan.scenarios[name], 64, opponent=plan.opponents[plan.recipe.opponents[0]])
-        frame = squad.reset(seed % 2**32)
+        one_team = OneTeam(plan.scenarios[name], 64, opponent=plan.opponents[plan.recipe.opponents[0]])
+        frame = one_team.reset(seed % 2**32)
         for step in range(60):
             samples.append(deciders({key: each.flatten(0, 1) for key, each in tensors(frame.observations).items()})[1])
-            frame = squad.step(squad.engine.sample(step)[:, : squad.size])
+            frame = one_team.step(one_team.engine.sample(step)[:, : one_team.size])
     return {key: torch.cat([sample[key] for sample in samples]) for key in samples[0]}
 
 

@@ -11,8 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from kq_env.api.bots import BotSpec
 from kq_env.api.engine import Frame, game_seeds, whole_number
+from kq_env.api.one_team import OneTeam
 from kq_env.api.spaces import action_space, observation_space
-from kq_env.api.squad import Squad
 from kq_env.api.team import Observations
 from kq_env.arena.dice import MAX_SEED
 from kq_env.arena.kernels import IS_ALIVE, TERMINATED, TRUNCATED, WAS_MASKED
@@ -22,12 +22,14 @@ from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source
 
 
-class SquadsVecEnv(VecEnv):
+class OneTeamVecEnv(VecEnv):
     """Squads of one ruleset side by side. Slots run by squad, then game, then seat."""
 
-    def __init__(self, squads: Sequence[Squad]) -> None:
-        self.squads, self.ruleset, self.render_mode = squads, squads[0].ruleset, None
-        self.team_sizes = np.concatenate([np.full(len(squad.engine.games), squad.size) for squad in squads])
+    def __init__(self, teams_in_play: Sequence[OneTeam]) -> None:
+        self.teams_in_play, self.ruleset, self.render_mode = teams_in_play, teams_in_play[0].ruleset, None
+        self.team_sizes = np.concatenate(
+            [np.full(len(one_team.engine.games), one_team.size) for one_team in teams_in_play]
+        )
         self._seed: int | None = None
         self._masks: NDArray[np.int8] | None = None
         super().__init__(int(self.team_sizes.sum()), observation_space(self.ruleset), action_space(self.ruleset))
@@ -38,18 +40,18 @@ class SquadsVecEnv(VecEnv):
         return [self._seed] * self.num_envs
 
     def reset(self) -> Observations:
-        seeds: list[Any] = [None] * len(self.squads)
+        seeds: list[Any] = [None] * len(self.teams_in_play)
         if self._seed is not None:
-            ends = np.cumsum([len(squad.engine.games) for squad in self.squads])
+            ends = np.cumsum([len(one_team.engine.games) for one_team in self.teams_in_play])
             seeds, self._seed = np.split(game_seeds(self._seed, ends[-1]), ends[:-1]), None
-        return self._observed([squad.reset(seed) for squad, seed in zip(self.squads, seeds, strict=True)])
+        return self._observed([one_team.reset(seed) for one_team, seed in zip(self.teams_in_play, seeds, strict=True)])
 
     def step_async(self, actions: NDArray[Any]) -> None:
         if np.shape(actions) != (self.num_envs,):
             raise KillQuestError(f"actions must have shape {(self.num_envs,)}, not {np.shape(actions)}")
-        ends = np.cumsum([len(squad.engine.games) * squad.size for squad in self.squads])
-        parts = zip(self.squads, np.split(np.asarray(actions), ends[:-1]), strict=True)
-        self._actions = [part.reshape(-1, squad.size) for squad, part in parts]
+        ends = np.cumsum([len(one_team.engine.games) * one_team.size for one_team in self.teams_in_play])
+        parts = zip(self.teams_in_play, np.split(np.asarray(actions), ends[:-1]), strict=True)
+        self._actions = [part.reshape(-1, one_team.size) for one_team, part in parts]
 
     def _observed(self, frames: Sequence[Frame]) -> Observations:
         keys = frames[0].observations
@@ -97,7 +99,7 @@ def _by_slot(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
 _INFOS = np.array([{"alive": alive, "masked": masked} for masked, alive in itertools.product((False, True), repeat=2)])
 
 
-class TeamVecEnv(SquadsVecEnv):
+class TeamVecEnv(OneTeamVecEnv):
     """One team in each of `games` games, against `opponent`: slot `game * size + seat` is one fighter.
 
     The fallen keep their slots, may only wait, and share the team's reward, so a game's slots all end together.
@@ -113,19 +115,19 @@ class TeamVecEnv(SquadsVecEnv):
         shaping: float = 0.0,
         compiled: bool = True,
     ) -> None:
-        super().__init__([Squad(scenario, games, opponent=opponent, team=team, shaping=shaping, compiled=compiled)])
+        super().__init__([OneTeam(scenario, games, opponent=opponent, team=team, shaping=shaping, compiled=compiled)])
 
     def step_wait(self) -> VecEnvStepReturn:
-        (squad,), (actions,) = self.squads, self._actions
-        frame, last = squad.step_keeping_last(actions)
+        (one_team,), (actions,) = self.teams_in_play, self._actions
+        frame, last = one_team.step_keeping_last(actions)
         kinds = (frame.flags[IS_ALIVE] + 2 * frame.flags[WAS_MASKED]).ravel()
         infos: list[dict[str, Any]] = list(map(dict.copy, _INFOS[kinds].tolist()))
         for place, game in enumerate(np.flatnonzero(frame.outcomes != ONGOING).tolist()):
             ending = {
                 "TimeLimit.truncated": bool(frame.flags[TRUNCATED, game, 0]),
-                "is_success": bool(frame.outcomes[game] == squad.team),
+                "is_success": bool(frame.outcomes[game] == one_team.team),
             }
-            for seat in range(squad.size):
+            for seat in range(one_team.size):
                 final = {key: array[place, seat] for key, array in last.items()}
-                infos[game * squad.size + seat].update(ending, terminal_observation=final)
+                infos[game * one_team.size + seat].update(ending, terminal_observation=final)
         return self._transition([frame], infos)

@@ -16,7 +16,7 @@ from kq_env.scenarios.files import Source
 WINS, LOSSES, DRAWS = range(3)
 
 
-class Sparring(Match):
+class TrialMatch(Match):
     """A match on seeds that are not held out, so that a search never sees the games that judge it."""
 
     def seed_of(self, number: int) -> int:

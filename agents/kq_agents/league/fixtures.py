@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from kq_agents.killquest.tactician import Tactician
 from kq_agents.league.entrants import Entrant, Refereed
 from kq_agents.league.watchdog import Watched
 from kq_agents.match import Match, Result
@@ -16,7 +17,7 @@ from kq_agents.protocol.remote import RemoteBot
 from kq_agents.scripted.base import Scripted
 from kq_agents.typed import is_url, load_typed, names_code
 from kq_env.api.bots import bot_names
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.native import digest
 from kq_env.native.kernels import home
 from kq_env.rulesets.base import AnyRuleset
@@ -65,7 +66,7 @@ def fingerprint(scenario: Scenario) -> str:
 
 @functools.cache
 def _code(ruleset: AnyRuleset) -> str:
-    return digest([*ruleset.sources, home(Scripted), home(Planner)])
+    return digest([*ruleset.sources, home(Scripted), home(Tactician), home(Planner)])
 
 
 def enter(typed: str, terms: Terms) -> Entrant:
@@ -75,7 +76,7 @@ def enter(typed: str, terms: Terms) -> Entrant:
         source, _, attribute = typed.rpartition(":")
         spec = f"{Path(source).absolute()}:{attribute}" if source.endswith(".py") else typed
     elif not any(mark in typed for mark in "./\\"):
-        name = spec = spelt("bot", typed, bot_names())
+        name = spec = match_name("bot", typed, bot_names())
     elif not is_url(typed):
         spec = str(Path(typed).absolute())
     return Entrant(name, spec, _player(spec, terms).identity)

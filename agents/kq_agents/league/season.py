@@ -25,7 +25,7 @@ from kq_agents.match import ForfeitWatch, Result
 from kq_env.api.bots import load_bot
 from kq_env.api.engine import whole_number
 from kq_env.arena.dice import MAX_SEED
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source, write_atomically
 
@@ -103,7 +103,7 @@ def _schedule(terms: Terms, entrants: Sequence[Entrant], games: int, limits: Map
         raise KillQuestError("a league needs at least two bots")
     most = {entrant.name: _even("games", games) for entrant in entrants}
     for typed, limit in limits.items():
-        most[spelt("entrant", typed, most)] = min(games, _even(f"the limit for {typed}", limit))
+        most[match_name("entrant", typed, most)] = min(games, _even(f"the limit for {typed}", limit))
     fixtures = []
     for a, b in itertools.combinations(sorted(entrants), 2):
         numbers = range(min(most[a.name], most[b.name]))

@@ -1,4 +1,4 @@
-"""`planner`: a bot for any ruleset, which tries its choices in games imagined from its team's view."""
+"""`planner`: a bot for any ruleset, which tries its choices in games sampled from its team's view."""
 
 from kq_agents.planner.search import Planner
 

@@ -1,4 +1,4 @@
-"""Play imagined games a little way on, with `hunter` on every side, through the engine that plays real ones."""
+"""Play sampled games a little way on, with `hunter` on every side, through the engine that plays real ones."""
 
 import functools
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_agents.planner.imagining import copy_games, imagine_all, runs_in_use
-from kq_agents.planner.weighing import weigh_all
+from kq_agents.planner.determinisation import copy_games, determinise_all, runs_in_use
+from kq_agents.planner.evaluation import evaluate_all
 from kq_agents.scripted.hunter import Hunter
 from kq_env.api.engine import PLAY, Engine
 from kq_env.api.team import TeamView
@@ -37,10 +37,10 @@ class Rollouts:
         self._stage, self._runs = self._engine.games, runs_in_use(team.ruleset, self.view)
         self._starts = np.zeros(WIDTH // 2, self._stage.dtype)
         self._steps = HORIZON + -(self.view.step + HORIZON) % self.view.steps
-        self._imagined = 0
+        self._sampled = 0
 
     def play(self, plans: NDArray[np.int64]) -> NDArray[np.float64]:
-        """The mean lead that follows each of [games, plans, fighters] of first actions. Each game is newly imagined."""
+        """The mean lead that follows each of [games, plans, fighters] of first actions. Each game is newly sampled."""
         together = WIDTH // plans.shape[1]
         return np.concatenate([self._play(plans[at : at + together]) for at in range(0, len(plans), together)])
 
@@ -48,8 +48,8 @@ class Rollouts:
         count, copies, size = plans.shape
         scenario = self._scenario
         starts, spare = self._starts[:count], np.zeros(1, scenario.pool.dtype)
-        self._run(imagine_all, starts, self._team.records, scenario.setup, scenario.pool, spare, self._imagined)
-        self._imagined += count
+        self._run(determinise_all, starts, self._team.records, scenario.setup, scenario.pool, spare, self._sampled)
+        self._sampled += count
         games = self._engine.games = self._stage[: count * copies]
         self._run(copy_games, _as_bytes(games), _as_bytes(starts), copies, self._runs)
         actions, first = np.repeat(self._hunt(starts), copies, axis=0), self.view.first[self.view.team]
@@ -57,7 +57,7 @@ class Rollouts:
         values = np.zeros(len(games))
         for step in range(self._steps):
             self._engine.advance(PLAY, self._hunt(games) if step else actions, team=0, observe=False)
-            self._run(weigh_all, games, self.view.team, step, values)
+            self._run(evaluate_all, games, self.view.team, step, values)
         return values.reshape(count, copies) / self._steps
 
     def _hunt(self, games: NDArray[np.void]) -> NDArray[np.int64]:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_agents.planner.evaluation import shortlist_all
 from kq_agents.planner.rollouts import Rollouts
-from kq_agents.planner.weighing import shortlist_all
 from kq_agents.scripted.hunter import Hunter
 from kq_env.api.engine import whole_number
 from kq_env.api.team import TeamView
@@ -47,7 +47,7 @@ class Planner:
         return actions
 
     def _halve(self, rollouts: Rollouts, shortlists: NDArray[np.int64], counts: NDArray[np.int64]) -> NDArray[np.int64]:
-        """In each imagined game every fighter tries each of its actions once, so one rollout informs them all."""
+        """In each sampled game every fighter tries each of its actions once, so one rollout informs them all."""
         view, fighters = rollouts.view, np.arange(len(shortlists))[:, None]
         shuffler = np.random.RandomState([view.luck, view.round, view.step])  # its stream is fixed across releases
         gains, trials = np.zeros(shortlists.shape), np.zeros(shortlists.shape)

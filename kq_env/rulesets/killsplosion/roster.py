@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from kq_env.arena.state import MAX_FIGHTERS
-from kq_env.errors import spelt
+from kq_env.errors import match_name
 from kq_env.rulesets import schema
 from kq_env.rulesets.killsplosion.packages import (
     ATTRIBUTE_NAMES,
@@ -41,7 +41,7 @@ ANY_RARE_NAME = "rare"
 def _chosen_or_rolled(packages: Sequence[Package]) -> BeforeValidator:
     def name_of(value: Any) -> str:
         if type(value) is not int:
-            return spelt("package", str(value), [package.name for package in packages])
+            return match_name("package", str(value), [package.name for package in packages])
         if not 1 <= value <= 20:
             raise ValueError(f"a d20 cannot roll {value}")
         return rolled(packages, value).name

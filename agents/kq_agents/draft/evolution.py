@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_agents.draft.baskets import Outfit, blend, first_outfit, reallot, vary
-from kq_agents.draft.trials import WINS, Sparring, tally
+from kq_agents.draft.genomes import Outfit, blend, first_outfit, reallot, vary
+from kq_agents.draft.trials import WINS, TrialMatch, tally
 from kq_env.api.bots import Bot, BotSpec, load_bot
 from kq_env.api.engine import whole_number
 from kq_env.api.team import team_number
@@ -37,7 +37,7 @@ Team = tuple[Outfit, ...]
 Progress = Callable[[int], object]
 
 
-class Proving:
+class Fitness:
     """Half of the battles are against the scenario's own teams, and half against rivals that are known to be good."""
 
     def __init__(self, scenario: Scenario, seat: int, bot: Bot, rng: random.Random, progress: Progress) -> None:
@@ -61,7 +61,7 @@ class Proving:
         usual = self.scenario
         sides = [rosters if team == self.seat else rivals or own for team, own in enumerate(usual.rosters)]
         scenario = Scenario(usual.name, usual.spec, usual.drawing, sides)  # veterans may be worth more than the funds
-        return tally(Sparring(self.bot, self.bot, scenario, self.rng.randrange(MAX_SEED)), self.seat, battles)
+        return tally(TrialMatch(self.bot, self.bot, scenario, self.rng.randrange(MAX_SEED)), self.seat, battles)
 
 
 def _shoots(team: Team) -> bool:
@@ -140,7 +140,7 @@ def search(
     population = max(2**HEATS, battles // BATTLES_PER_CANDIDATE)
     shares = list(zip((_named(entry, "?") for entry in fighters), allowances(fighters, cents), strict=True))
     teams = [_alike(first_outfit, shares, rng) for _ in range(population)]
-    proving, champions = Proving(scenario, seat, bot, rng, progress), list[Roster]()
+    proving, champions = Fitness(scenario, seat, bot, rng, progress), list[Roster]()
     for _ in range(generations):
         rivals = [*champions, *list(against) * max(1, len(champions))]
         parents = proving.best(teams, rivals, battles)

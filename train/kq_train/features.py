@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kq_env.arena.grid import EAST, RADIUS, SOUTH
-from kq_env.arena.observing import CROP, PLANES
+from kq_env.arena.observation import CROP, PLANES
 from kq_env.arena.state import FOES, FRIENDS, MOVES
 from kq_env.rulesets.base import AnyRuleset
 from kq_train import squares
@@ -29,7 +29,7 @@ class Slots(NamedTuple):
     owner: Tensor  # [slots in use]: the row of the fighter who observes it
 
 
-class Reading(NamedTuple):
+class Features(NamedTuple):
     own: Tensor  # [fighters, bytes]
     enemies: Slots
     allies: Slots
@@ -52,7 +52,7 @@ def take(table: Tensor, index: Tensor) -> Tensor:
     return table.flatten().index_select(0, index.flatten()).view(index.shape)
 
 
-class Reader(nn.Module):
+class FeatureExtractor(nn.Module):
     """Fighters and slots are padded to a multiple of `grain`, as bf16 products are compiled anew for each shape.
 
     `nonzero` is given only truth values, because onnxruntime has no kernel for it on int8.
@@ -80,7 +80,7 @@ class Reader(nn.Module):
         # With every slot filled by nobody in particular, a blind policy can still tell its targets apart.
         self.filled_blind = constant([name.endswith(".present") for name in self.fields], torch.int8)
 
-    def forward(self, grid: Tensor, observation: Tensor, mask: Tensor) -> Reading:
+    def forward(self, grid: Tensor, observation: Tensor, mask: Tensor) -> Features:
         if self.blind:
             grid, observation = torch.zeros_like(grid), observation * self.seen_blind + self.filled_blind
         underfoot = self.bits.index_select(0, grid[:, RADIUS, RADIUS].flatten().int()).view(-1, 8 * len(PLANES))
@@ -108,7 +108,7 @@ class Reader(nn.Module):
         mover, step = take(mover, sighting), take(step, sighting)
         enemy = mover * FOES + slot
         sighting_entry = take(enemy_start, enemy) + self._sighting_column(grid, observation, mover, step, enemy)
-        return Reading(
+        return Features(
             own, enemies, allies, chooser, action, entry, move, move_entries, take(move, sighting), sighting_entry
         )
 

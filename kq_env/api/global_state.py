@@ -34,7 +34,7 @@ class Number(NamedTuple):
     signed: bool = False
 
 
-class Truth:
+class GlobalState:
     """`fields` names each number: the clock and what the ruleset adds to it, each seat, and each square."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -171,4 +171,4 @@ def _word(leaf: Leaf, scale: int) -> Word:
     return word
 
 
-truth_of = functools.lru_cache(maxsize=16)(Truth)
+global_state_of = functools.lru_cache(maxsize=16)(GlobalState)

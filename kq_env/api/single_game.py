@@ -52,7 +52,7 @@ class _Page:
         return observations, buffers, [*whole.values(), *masks, *grids, *fields]
 
 
-class Solo:
+class SingleGame:
     """Call `declare` and then `advance`."""
 
     def __init__(self, engine: Engine, flags: bytes = b"") -> None:
@@ -75,7 +75,7 @@ class Solo:
         self.outcome = ONGOING
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Solo, (self._engine, bytes(self._flag_bytes))
+        return SingleGame, (self._engine, bytes(self._flag_bytes))
 
     def is_alive(self, agent: str) -> bool:
         return self._flag_bytes[self._seat[agent]] == 1

@@ -13,7 +13,7 @@ from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 
 
-class Squad:
+class OneTeam:
     """Frames cover the team's own seats: arrays are [games, size, ...]. `opponents` may be changed between steps."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Which actions deserve a trial, and how well an imagined game has gone."""
+"""Which actions deserve a trial, and how well a sampled game has gone."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ BY_LOT = 4  # one in this many of a shortlist is drawn by lot
 _FINE = 10_000
 
 
-class Promise(Record):
+class Shortlist(Record):
     of: Ints = span(-(2**31), 2**31 - 1, MAX_ACTIONS)
 
 
@@ -35,8 +35,8 @@ def _shortlist(view: World, me: int, dice: Dice, out: Any) -> int:
 
     Most are taken by worth, and some by lot so that what the ruleset's estimate overlooks gets its chance.
     """
-    choices, promise = view.choices[me], scratch(Promise)
-    listed, others = scratch(Promise), 0
+    choices, promise = view.choices[me], scratch(Shortlist)
+    listed, others = scratch(Shortlist), 0
     action = WAIT
     while True:
         if action != out[0]:
@@ -85,10 +85,10 @@ def _lead(game: Game, team: int) -> float:
     return lead
 
 
-def weigh_all(games: Sequence[Game], team: int, step: int, values: Any) -> None:
+def evaluate_all(games: Sequence[Game], team: int, step: int, values: Any) -> None:
     """Add each game's standing to its value, and set its dice for the next step.
 
-    Copies of one imagined game get the same dice at every step, however many each has rolled so far.
+    Copies of one sampled game get the same dice at every step, however many each has rolled so far.
     """
     for index in range(len(games)):
         game = games[index]

@@ -14,13 +14,13 @@ from kq_env.api.capacity import bytes_per_game, require_memory
 from kq_env.api.engine import MAX_CYCLES, MAX_GAMES, PLAY, RESTART_ENDED, Frame, Seed, whole_number
 from kq_env.api.forms import Form
 from kq_env.api.names import Names
+from kq_env.api.one_team import OneTeam
 from kq_env.api.options import known_options
 from kq_env.api.spaces import action_space
-from kq_env.api.squad import Squad
 from kq_env.api.team import team_number
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
 from kq_env.arena.state import ONGOING
-from kq_env.errors import KillQuestError, spelt
+from kq_env.errors import KillQuestError, match_name
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
 
@@ -29,8 +29,8 @@ Array = NDArray[Any]
 _AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 
 
-def _team_spaces(squad: Squad, form: Form) -> tuple[Any, Any]:
-    return batch_space(form.space, squad.size), batch_space(action_space(squad.ruleset), squad.size)
+def _team_spaces(one_team: OneTeam, form: Form) -> tuple[Any, Any]:
+    return batch_space(form.space, one_team.size), batch_space(action_space(one_team.ruleset), one_team.size)
 
 
 def _require_memory(scenario: Scenario, games: int, team: int | str, form: Form) -> None:
@@ -45,10 +45,10 @@ def _step_limit(max_cycles: int | None) -> int | None:
     return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, MAX_CYCLES)
 
 
-def _play(squad: Squad, actions: Any, orders: int, max_cycles: int | None) -> Frame:
-    frame = squad.step(actions, orders)
+def _play(one_team: OneTeam, actions: Any, orders: int, max_cycles: int | None) -> Frame:
+    frame = one_team.step(actions, orders)
     if max_cycles is not None:
-        squad.engine.cut_short(frame, max_cycles)
+        one_team.engine.cut_short(frame, max_cycles)
     return frame
 
 
@@ -61,7 +61,7 @@ def _row(arrays: dict[str, Array], index: int) -> dict[str, Any]:
     return {key: array[index] for key, array in arrays.items()}
 
 
-class HandlerEnv(gymnasium.Env[Any, Any]):
+class GymnasiumEnv(gymnasium.Env[Any, Any]):
     """Observations have a row for each of the team's fighters, and an action is a number for each."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -81,22 +81,22 @@ class HandlerEnv(gymnasium.Env[Any, Any]):
         compiled: bool = True,
     ) -> None:
         self._max_cycles = _step_limit(max_cycles)
-        self.squad = Squad(scenario, 1, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
-        self.names, self._form = Names(self.squad.ruleset), Form(self.squad.ruleset, form)
-        self.observation_space, self.action_space = _team_spaces(self.squad, self._form)
-        self._viewer = Viewer(self.squad.engine, render_mode, render_team)
+        self.one_team = OneTeam(scenario, 1, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
+        self.names, self._form = Names(self.one_team.ruleset), Form(self.one_team.ruleset, form)
+        self.observation_space, self.action_space = _team_spaces(self.one_team, self._form)
+        self._viewer = Viewer(self.one_team.engine, render_mode, render_team)
         self.render_mode = self._viewer.mode
         self._over = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        frame = self.squad.reset(seed)
+        frame = self.one_team.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         return self._report(frame)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if self._over:
             raise KillQuestError("the game is over: call reset()")
-        frame = _play(self.squad, [action], PLAY, self._max_cycles)
+        frame = _play(self.one_team, [action], PLAY, self._max_cycles)
         observation, info = self._report(frame)
         terminated, truncated = frame.flags[2:, 0, 0].tolist()
         return observation, float(frame.rewards[0, 0]), terminated, truncated, info
@@ -110,17 +110,17 @@ class HandlerEnv(gymnasium.Env[Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The fighters' masks end to end, as MaskablePPO reads them."""
-        self.squad.engine.require_reset()
+        self.one_team.engine.require_reset()
         return self._masks.flatten()
 
     def render(self) -> Any:
         return self._viewer.render()
 
 
-class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
+class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
     """`num_envs` handlers' games in one batch, with no Python loop over them."""
 
-    metadata = {**HandlerEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {**GymnasiumEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     @known_options
     def __init__(
@@ -141,29 +141,29 @@ class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
         scenario, self._max_cycles = load_scenario(scenario), _step_limit(max_cycles)
         self.names, self._form = Names(scenario.ruleset), Form(scenario.ruleset, form)
         _require_memory(scenario, num_envs, team, self._form)
-        self.squad = Squad(scenario, num_envs, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
-        self.num_envs = len(self.squad.engine.games)
-        self.single_observation_space, self.single_action_space = _team_spaces(self.squad, self._form)
+        self.one_team = OneTeam(scenario, num_envs, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
+        self.num_envs = len(self.one_team.engine.games)
+        self.single_observation_space, self.single_action_space = _team_spaces(self.one_team, self._form)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        mode = spelt("autoreset_mode", str(getattr(autoreset_mode, "value", autoreset_mode)), _AUTORESET_MODES)
+        mode = match_name("autoreset_mode", str(getattr(autoreset_mode, "value", autoreset_mode)), _AUTORESET_MODES)
         self.metadata = {**self.metadata, "autoreset_mode": _AUTORESET_MODES[mode]}
-        self._viewer = Viewer(self.squad.engine, render_mode, render_team)
+        self._viewer = Viewer(self.one_team.engine, render_mode, render_team)
         self.render_mode = self._viewer.mode
 
     def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Any, Info]:
         if options and "reset_mask" in options:
             raise KillQuestError("reset_mask: games restart by themselves; for this, use vectorization_mode='sync'")
-        frame = self.squad.reset(seed)
-        super().reset(seed=None if seed is None else int(self.squad.engine.games["seed"][0]))
+        frame = self.one_team.reset(seed)
+        super().reset(seed=None if seed is None else int(self.one_team.engine.games["seed"][0]))
         return self._report(frame)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
         if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
-            frame = _play(self.squad, actions, RESTART_ENDED | PLAY, self._max_cycles)
+            frame = _play(self.one_team, actions, RESTART_ENDED | PLAY, self._max_cycles)
             observations, info = self._report(frame)
         else:
-            frame = _play(self.squad, actions, PLAY, self._max_cycles)
+            frame = _play(self.one_team, actions, PLAY, self._max_cycles)
             endings = self._restart(frame)
             observations, info = self._report(frame)
             info |= endings
@@ -175,7 +175,7 @@ class HandlerVectorEnv(VectorEnv[Any, Any, Array]):
         if not ended.any():
             return {}
         final_info = self._marked(_info(frame, self._form), ended)
-        last = self.squad.engine.restart_ended(frame, team=self.squad.team)
+        last = self.one_team.engine.restart_ended(frame, team=self.one_team.team)
         frame.flags[1, ended], frame.outcomes[ended] = False, ONGOING
         final_obs = np.full(self.num_envs, None, object)
         for row, game in enumerate(np.flatnonzero(ended)):

@@ -8,7 +8,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import kq_env
 from kq_env import KillQuestError
-from kq_env.api.handler import HandlerVectorEnv
+from kq_env.api.gymnasium_env import GymnasiumVectorEnv
 from support.suite import assert_same, by_agent, scenario, snowballs
 
 SNOWBALLS = scenario("snowballs")
@@ -45,7 +45,7 @@ def test_a_handler_plays_the_same_game_as_its_fighters_would(team):
 def test_the_native_vector_form_matches_gymnasiums_own(mode, form):
     native = make_vec(3, autoreset_mode=mode, form=form)
     usual = make_vec(3, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, form=form)
-    assert isinstance(native, HandlerVectorEnv)
+    assert isinstance(native, GymnasiumVectorEnv)
     assert (native.observation_space, native.action_space) == (usual.observation_space, usual.action_space)
     assert native.metadata["autoreset_mode"] is mode
     assert_same(native.reset(seed=[5, 6, 7]), usual.reset(seed=5))
@@ -96,7 +96,7 @@ def test_a_function_of_one_observation_is_an_opponent():
     handler.step(WAITING)
     assert_same(seen, [observations[f"blue_{seat}"] for seat in range(4)])
     env.step({agent: last_legal(each) if "blue" in agent else 0 for agent, each in observations.items()})
-    assert handler.unwrapped.squad.engine.games["world"].tobytes() == env.engine.games["world"].tobytes()
+    assert handler.unwrapped.one_team.engine.games["world"].tobytes() == env.engine.games["world"].tobytes()
 
 
 class Answering:

@@ -13,14 +13,14 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from kq_env.api.bots import Bot
 from kq_env.api.capacity import bytes_per_game, require_memory
-from kq_env.api.squad import Squad
+from kq_env.api.one_team import OneTeam
 from kq_env.api.team import TeamView
 from kq_env.arena.kernels import IS_ALIVE
 from kq_env.arena.state import ONGOING
 from kq_train.network import Network
 from kq_train.ppo import decide
 from kq_train.recipes import Plan, Stage
-from kq_train.vec_env import SquadsVecEnv
+from kq_train.vec_env import OneTeamVecEnv
 
 PAST = "past versions"
 MIXED_SQUADS = 4  # at least, when there is more than one opponent, so that no update hears of only one
@@ -28,7 +28,7 @@ BOUT = 192  # steps for which a squad keeps its opponent
 MEMORY = 300  # games: roughly how many an opponent's win rate is taken over
 
 
-class Rival:
+class Opponent:
     def __init__(self, name: str, bot: Bot) -> None:
         self.name, self.bot = name, bot
         self.beaten = 0.5  # the learner's recent win rate
@@ -37,7 +37,7 @@ class Rival:
         self.beaten += (wins - self.beaten * games) / (MEMORY + games)
 
 
-class PastSelf(Rival):
+class PastVersion(Opponent):
     """A frozen copy of the learner."""
 
     def __init__(self, network: Network) -> None:
@@ -50,21 +50,21 @@ class PastSelf(Rival):
         return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
 
 
-def pick(rivals: Sequence[Rival], rng: np.random.Generator) -> Rival:
+def pick(rivals: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
     """Prioritised fictitious self-play: favour those that the learner still loses to, but forget nobody."""
     weights = np.array([(1 - rival.beaten) ** 2 + 0.01 for rival in rivals])
     return rivals[rng.choice(len(rivals), p=weights / weights.sum())]
 
 
-class Sparring(SquadsVecEnv):
+class SelfPlayVecEnv(OneTeamVecEnv):
     """An undecided game ends like a draw, since the clock is observed. `past` is the trainer's to add to.
 
     Shaping is discounted as the learner discounts, `gamma * after - before`. Otherwise a lead would earn interest for
     as long as it was sat on. The critic thus learns only what the potential gets wrong about the result.
     """
 
-    def __init__(self, plan: Plan, stage: Stage, past: Sequence[Rival], rng: np.random.Generator) -> None:
-        self.rivals = [Rival(name, plan.opponents[name]) for name in stage.opponents]
+    def __init__(self, plan: Plan, stage: Stage, past: Sequence[Opponent], rng: np.random.Generator) -> None:
+        self.rivals = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
         self.past, self._self_play, self._rng = past, stage.self_play, rng
         self._gamma = stage.gamma
         seats = [(place, team) for place in map(plan.scenarios.__getitem__, stage.scenarios) for team in place.teams]
@@ -73,7 +73,7 @@ class Sparring(SquadsVecEnv):
         games, first = -(-stage.games // len(seats)), self.rivals[0].bot
         require_memory(games * len(seats), max(bytes_per_game(place) for place, _ in seats))
         super().__init__(
-            [Squad(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
+            [OneTeam(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
         )
         self._facing = [self.rivals[0]] * len(seats)
         self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
@@ -87,22 +87,22 @@ class Sparring(SquadsVecEnv):
         rival = pick(self.past if self._rng.random() < self._self_play else self.rivals, self._rng)
         if rival is not self._facing[index]:
             self._facing[index], self._inherited[index] = rival, True
-            self.squads[index].opponents = dict.fromkeys(self.squads[index].opponents, rival.bot)
+            self.teams_in_play[index].opponents = dict.fromkeys(self.teams_in_play[index].opponents, rival.bot)
 
     def step_wait(self) -> VecEnvStepReturn:
         frames, now = [], next(self._clock)
-        for index, (squad, rival) in enumerate(zip(self.squads, self._facing, strict=True)):
-            frame = squad.step(self._actions[index])
+        for index, (one_team, rival) in enumerate(zip(self.teams_in_play, self._facing, strict=True)):
+            frame = one_team.step(self._actions[index])
             frame.rewards[:] -= (1 - self._gamma) * frame.potentials
             ended = frame.outcomes != ONGOING
             outcomes = frame.outcomes[ended & ~self._inherited[index]]
             self._inherited[index] &= ~ended
-            wins = int(np.count_nonzero(outcomes == squad.team))
+            wins = int(np.count_nonzero(outcomes == one_team.team))
             rival.note(wins, len(outcomes))
             self.wins[rival.name] += wins
             self.games[rival.name] += len(outcomes)
             self.samples += int(np.count_nonzero(frame.flags[IS_ALIVE]))
-            if (now + index * BOUT // len(self.squads)) % BOUT == 0:
+            if (now + index * BOUT // len(self.teams_in_play)) % BOUT == 0:
                 self._change_opponent(index)
             frames.append(frame)
         return self._transition(frames, self._no_infos)

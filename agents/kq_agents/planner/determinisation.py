@@ -1,4 +1,4 @@
-"""Make whole games out of one team's view. What the team does not know is drawn by dice."""
+"""Determinisation: make whole games out of one team's view, drawing what it does not know at random."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kq_env.arena import hooks
 from kq_env.arena.board import marked, random_square
-from kq_env.arena.dice import Dice, below, next_seed, seed_dice
+from kq_env.arena.dice import Dice, below, draw_seed, seed_dice
 from kq_env.arena.grid import INSIDE, NOWHERE, RADIUS, STRIDE
 from kq_env.arena.knowledge import glimpse
 from kq_env.arena.paths import Flood, flood_from
@@ -61,7 +61,7 @@ def _draw_stand_in(game: Game, seat: int, setup: Setup, pool: Sequence[Fighter],
 
 
 @rule
-def _imagine_enemies(game: Game, view: World, team: int, setup: Setup, pool: Sequence[Fighter], spare: Fighter) -> None:
+def _sample_enemies(game: Game, view: World, team: int, setup: Setup, pool: Sequence[Fighter], spare: Fighter) -> None:
     world, dice = game.world, game.dice
     company = NOWHERE
     for seat in range(world.first[team], world.first[team + 1]):
@@ -80,8 +80,8 @@ def _imagine_enemies(game: Game, view: World, team: int, setup: Setup, pool: Seq
 
 
 @rule
-def _imagine_view(game: Game, team: int) -> None:
-    """An imagined team has our map and knows of the fallen. Of the living it will know whom it sees."""
+def _sample_view(game: Game, team: int) -> None:
+    """A sampled team has our map and knows of the fallen. Of the living it will know whom it sees."""
     view = game.views[team]
     copy_record(view, game.world)
     view.team, view.luck = team, below(game.dice, 1 << 31)
@@ -94,24 +94,24 @@ def _imagine_view(game: Game, team: int) -> None:
 
 
 @rule
-def imagine(game: Game, view: World, setup: Setup, pool: Sequence[Fighter], spare: Fighter, sample: int) -> None:
-    """Make `game`, which is blank or imagined but never played, one that the view could have come from."""
+def determinise(game: Game, view: World, setup: Setup, pool: Sequence[Fighter], spare: Fighter, sample: int) -> None:
+    """Make `game`, which is blank or determinised but never played, one that the view could have come from."""
     world = game.world
     seed_dice(game.dice, (view.round * 4 + view.step) << 32 | view.luck, sample)
-    game.seed, game.outcome = next_seed(game.dice), ONGOING
+    game.seed, game.outcome = draw_seed(game.dice), ONGOING
     copy_record(world, view)
     world.team = NOBODY
     for team in range(world.teams):
         if team != view.team:
-            _imagine_enemies(game, view, team, setup, pool, spare)
+            _sample_enemies(game, view, team, setup, pool, spare)
     for team in range(world.teams):
-        _imagine_view(game, team)
+        _sample_view(game, team)
     game.stirred = True
     open_step(game)
     copy_record(game.views[view.team], view)  # so that each action names whom it names in the real game
 
 
-def imagine_all(
+def determinise_all(
     games: Sequence[Game],
     views: Sequence[World],
     setups: Sequence[Setup],
@@ -119,9 +119,9 @@ def imagine_all(
     spares: Sequence[Fighter],
     sample: int,
 ) -> None:
-    """Imagine a game in each record, from the first view. Each `sample` gives another."""
+    """Sample a game into each record, from the first view. Each `sample` gives another."""
     for index in range(len(games)):
-        imagine(games[index], views[0], setups[0], pool, spares[0], sample + index)
+        determinise(games[index], views[0], setups[0], pool, spares[0], sample + index)
 
 
 def copy_games(target: Any, source: Any, copies: int, runs: Any) -> None:
