@@ -20,9 +20,9 @@ from kq_env import Batch, load_bot, load_scenario
 from kq_env.api.team import TeamView
 from kq_env.arena.grid import NOWHERE, SIDE_NAMES, SQUARES, square_at
 from kq_env.arena.state import STATUS_NAMES, World, seats
+from kq_env.interchange.map_to_json import EDGE_KINDS, MARKS
+from kq_env.interchange.shapes import FieldError
 from kq_env.native import Record
-from kq_env.replay.chart import EDGE_KINDS, MARKS
-from kq_env.replay.shapes import FieldError
 from kq_env.scenarios import Scenario
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kq_agents.match import Result
 from kq_env.api.engine import Engine
 from kq_env.arena.state import ALIVE, DRAW, UNDECIDED
-from kq_env.render.narration import events_of, narrate
+from kq_env.interchange.narration import events_of, narrate
 from kq_env.scenarios import Scenario
 
 

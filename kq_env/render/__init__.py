@@ -1,1 +1,1 @@
-"""A game as words, text or pixels."""
+"""A scene as text or pixels."""

@@ -1,16 +1,14 @@
 """What there is to show of a game: the whole truth, or only what one team knows."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kq_env.arena import hooks
 from kq_env.arena.grid import Square, square_at, x_of, y_of
-from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ABSENT, ALIVE, DRAW, ONGOING, STATUS_NAMES, UNDECIDED, UNSEEN, Game, World, has_bit
-from kq_env.render.narration import events_of, narrate
+from kq_env.interchange.narration import events_of, narrate
+from kq_env.interchange.scene import sight_of
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario
 
@@ -67,22 +65,6 @@ def scene_of(scenario: Scenario, game: Game, team: int | None, compiled: bool) -
         strikes=[(figures[actor], figures[target]) for actor, target in pairs if None not in (actor, target)],
         story=narrate(scenario.ruleset, events, names),
     )
-
-
-def sight_of(ruleset: AnyRuleset, view: World, compiled: bool) -> NDArray[np.uint8]:
-    """[y, x]: 1 where one of a team has a clear line."""
-    sight = np.zeros((view.height, view.width), np.uint8)
-    ruleset.kernel(write_sight, compiled).run(view.as_array(), sight)
-    return sight
-
-
-def write_sight(views: Sequence[World], out: Any) -> None:
-    view = views[0]
-    for seat in range(view.first[view.team], view.first[view.team + 1]):
-        fighter = view.fighters[seat]
-        for y in range(view.height if fighter.status == ALIVE else 0):
-            for x in range(view.width):
-                out[y, x] |= clear_line(view, fighter.square, square_at(x, y))
 
 
 def figure_of(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Figure:

@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 
 from kq_env.arena.state import MAX_FIGHTERS, MAX_TEAMS
 from kq_env.errors import KillQuestError
-from kq_env.replay.scene import Scene
-from kq_env.replay.shapes import CLOSED, FieldError, Outcome, Team, conform, parse
+from kq_env.interchange.scene import Scene
+from kq_env.interchange.shapes import CLOSED, FieldError, Outcome, Team, conform, parse
 from kq_env.scenarios.files import Source, file_errors, read_bytes, write_atomically
 
 FORMAT, VERSION, TRUTH = "killquest-replay", 1, "truth"

@@ -8,12 +8,12 @@ from PIL import Image
 from kq_env.arena.grid import square_at
 from kq_env.arena.state import TEAM_NAMES, World
 from kq_env.errors import match_name
+from kq_env.interchange.map_from_json import map_from_json
+from kq_env.interchange.map_to_json import GameMap
+from kq_env.interchange.scene import Card, Scene
 from kq_env.render import scene as drawn
 from kq_env.render.picture import picture
-from kq_env.replay.chart import Chart
-from kq_env.replay.charting import lay_chart
 from kq_env.replay.files import TRUTH, Replay
-from kq_env.replay.scene import Card, Scene
 
 MOVE_MS, FIGHT_MS, END_MS = 350, 800, 2500
 
@@ -28,22 +28,22 @@ def film(replay: Replay, eyes: str = TRUTH) -> bytes:
 
 def _stills(replay: Replay, eyes: str) -> Iterator[tuple[Image.Image, int]]:
     scenes: list[Scene] = [frame["scenes"][eyes] for frame in replay["frames"]]  # type: ignore[index]
-    chart, outcome = scenes[0]["map"], replay["outcome"]
+    game_map, outcome = scenes[0]["map"], replay["outcome"]
     for scene in scenes:
-        chart, last = scene.get("map", chart), scene is scenes[-1]
+        game_map, last = scene.get("map", game_map), scene is scenes[-1]
         if scene["events"] or last or scene is scenes[0]:
             state = (
                 scene["step"] if not last or not outcome else f"{outcome} wins" if outcome in TEAM_NAMES else outcome
             )
             heading = f"Round {scene['round']}: {state}" + ("" if eyes == TRUTH else f" (as {eyes} knows it)")
             fight = any(event["kind"] != "moved" for event in scene["events"])
-            image = Image.fromarray(picture(_drawable(scene, chart, heading))).quantize(dither=Image.Dither.NONE)
+            image = Image.fromarray(picture(_drawable(scene, game_map, heading))).quantize(dither=Image.Dither.NONE)
             yield image, END_MS if last else FIGHT_MS if fight else MOVE_MS
 
 
-def _drawable(scene: Scene, chart: Chart, heading: str) -> drawn.Scene:
-    world, floors, cards = World(), ["", *chart.get("floors", ())], scene["fighters"]
-    lay_chart(floors, world, chart)
+def _drawable(scene: Scene, game_map: GameMap, heading: str) -> drawn.Scene:
+    world, floors, cards = World(), ["", *game_map.get("floors", ())], scene["fighters"]
+    map_from_json(floors, world, game_map)
     places = [(x, y) for y in range(world.height) for x in range(world.width)]
     figures = [
         _figure(card, [each["team"] for each in cards[:seat]].count(card["team"])) for seat, card in enumerate(cards)

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
 from kq_env.arena.state import ONGOING, Game
 from kq_env.errors import KillQuestError, unknown
+from kq_env.interchange.scene import outcome_of, scene_of
 from kq_env.replay.files import FORMAT, TRUTH, VERSION, Frame, Replay
-from kq_env.replay.scene import outcome_of, scene_of
 from kq_env.rulesets import get_ruleset
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source, checked, refuse
@@ -59,15 +59,15 @@ def record(
     playing = _play(scenario, seed, declarations, compiled)
     game, _ = start = next(playing)
     names = scenario.names(game)
-    frames, charts = [], dict[str, Any]()
+    frames, maps = [], dict[str, Any]()
     for _, actions in itertools.chain([start], playing):
         scenes = {}
         for eyes, team in [(TRUTH, None), *((name, team) for team, name in enumerate(teams))]:
             scene = scenes[eyes] = scene_of(ruleset, game, names, team, compiled)
-            if scene["map"] == charts.get(eyes):
+            if scene["map"] == maps.get(eyes):
                 del scene["map"]
             else:
-                charts[eyes] = scene["map"]
+                maps[eyes] = scene["map"]
         frames.append({"declarations": [ruleset.actions.names[action] for action in actions], "scenes": scenes})
     replay: Any = {
         "format": FORMAT,

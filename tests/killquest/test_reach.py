@@ -4,7 +4,7 @@ import numpy as np
 
 from invariants import Patrol
 from kq_env import Batch
-from kq_env.render.narration import events_of, narrate
+from kq_env.interchange.narration import events_of, narrate
 from laws import laws_of
 from support.dice import loaded
 from support.killquest import RULES, Zone, ann, bazaar, bob, row, who

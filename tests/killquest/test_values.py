@@ -12,7 +12,7 @@ import pytest
 from kq_env.arena import dice
 from kq_env.arena.grid import square_at
 from kq_env.arena.state import DEAD
-from kq_env.render.narration import events_of
+from kq_env.interchange.narration import events_of
 from kq_env.rulesets.killquest import events, stats, tables, victory
 from kq_env.rulesets.killquest.fighting import blasts, grenades, melee, shooting, wounds
 from kq_env.rulesets.killquest.gear import carrying, items

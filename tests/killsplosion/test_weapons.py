@@ -1,7 +1,7 @@
 import pytest
 
 from kq_env.errors import KillQuestError
-from kq_env.render.narration import events_of
+from kq_env.interchange.narration import events_of
 from kq_env.rulesets.killsplosion.attacks import ram
 from kq_env.rulesets.killsplosion.tables import WEAPON_NAMES
 from kq_env.scenarios import scenario_from

@@ -19,8 +19,8 @@ from kq_env import Batch, load_bot
 from kq_env.api.bots import bot_names
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError
+from kq_env.interchange.shapes import FieldError
 from kq_env.replay import check_replay, load_replay
-from kq_env.replay.shapes import FieldError
 from support.serving import played
 from support.suite import declarations, every_ruleset, scenario, snowballs
 

@@ -12,7 +12,7 @@ from kq_agents.protocol import Service, view_of
 from kq_agents.protocol.options import options_of
 from kq_agents.protocol.views import team_from
 from kq_env.arena.grid import NOWHERE
-from kq_env.replay.shapes import FieldError
+from kq_env.interchange.shapes import FieldError
 from strange_views import real_views, trial
 from support.mangling import mangled, seeded
 from support.suite import assert_same, every_ruleset, every_scenario, scenario

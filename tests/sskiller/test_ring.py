@@ -3,7 +3,7 @@
 import pytest
 
 from kq_env.arena.state import ALIVE, DEAD, ONGOING
-from kq_env.render.narration import events_of
+from kq_env.interchange.narration import events_of
 from support.dice import loaded
 from support.sskiller import DEADLY, HIT, duel, dungeon, hero
 

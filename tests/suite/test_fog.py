@@ -12,8 +12,8 @@ from kq_env.arena.dice import seed_dice
 from kq_env.arena.grid import INSIDE, LOOT, square_at
 from kq_env.arena.knowledge import announce, glimpse, team_sees
 from kq_env.arena.state import ALIVE, ONGOING, has_bit
+from kq_env.interchange.narration import events_of
 from kq_env.native import copy_public, copy_record
-from kq_env.render.narration import events_of
 from support.suite import assert_same, every_scenario, lively, scenario
 
 GAMES = 12

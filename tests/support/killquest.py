@@ -1,7 +1,7 @@
 """Positions for KILLQUEST's tests."""
 
 from kq_env.arena.grid import square_at
-from kq_env.render.narration import events_of
+from kq_env.interchange.narration import events_of
 from kq_env.rulesets import get_ruleset
 from kq_env.rulesets.killquest import tables
 from kq_env.rulesets.killquest.fighting.wounds import kill

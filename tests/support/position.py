@@ -5,7 +5,7 @@ import numpy as np
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
 from kq_env.arena.grid import square_at, x_of, y_of
 from kq_env.arena.rounds import open_step
-from kq_env.render.narration import events_of, narrate
+from kq_env.interchange.narration import events_of, narrate
 from kq_env.rulesets import get_ruleset
 from kq_env.scenarios import Scenario
 

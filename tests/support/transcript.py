@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import kq_env
-from kq_env.render.narration import events_of, narrate
+from kq_env.interchange.narration import events_of, narrate
 from kq_env.scenarios import shipped
 
 FOLDER = Path(__file__).parents[1] / "transcripts"

@@ -12,9 +12,9 @@ from pydantic import Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
 from kq_env.arena.grid import NOWHERE, SQUARES
+from kq_env.interchange.scene import at
+from kq_env.interchange.shapes import CLOSED, At, FieldError
 from kq_env.native import Record, records
-from kq_env.replay.scene import at
-from kq_env.replay.shapes import CLOSED, At, FieldError
 
 Locate = Callable[[Sequence[int]], int]  # from [x, y] to a square; it refuses one that is off the map
 

@@ -15,10 +15,10 @@ from kq_agents.protocol.views import view_of
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
 from kq_env.api.team import TeamView
 from kq_env.arena.state import ONGOING
+from kq_env.interchange.scene import outcome_of, scene_of
+from kq_env.interchange.shapes import FieldError
 from kq_env.replay import Replay, record
 from kq_env.replay.recording import sheets_of
-from kq_env.replay.scene import outcome_of, scene_of
-from kq_env.replay.shapes import FieldError
 from kq_env.scenarios import Scenario
 
 

@@ -6,8 +6,8 @@ from pydantic import Field, StrictInt, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
 from kq_env.arena.state import MAX_FIGHTERS
-from kq_env.replay.scene import Scene
-from kq_env.replay.shapes import CLOSED, OPEN_ENDED, At, Outcome, Seat, Team
+from kq_env.interchange.scene import Scene
+from kq_env.interchange.shapes import CLOSED, OPEN_ENDED, At, Outcome, Seat, Team
 
 PROTOCOL: Literal[1] = 1
 

@@ -11,7 +11,7 @@ from kq_agents.protocol.hosting import Refusal
 from kq_agents.protocol.messages import PROTOCOL
 from kq_agents.protocol.service import Service
 from kq_env.errors import unknown
-from kq_env.replay.shapes import FieldError, parse
+from kq_env.interchange.shapes import FieldError, parse
 
 
 class Operation(NamedTuple):

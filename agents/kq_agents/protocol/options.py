@@ -12,8 +12,8 @@ from kq_env.arena.grid import beside, opposite
 from kq_env.arena.paths import move_square, move_to, route_length
 from kq_env.arena.state import ALIVE, FOES, MOVES, NOBODY, World
 from kq_env.errors import unknown
-from kq_env.replay.scene import at
-from kq_env.replay.shapes import FieldError
+from kq_env.interchange.scene import at
+from kq_env.interchange.shapes import FieldError
 from kq_env.rulesets.base import AnyRuleset
 
 

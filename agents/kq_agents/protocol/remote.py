@@ -24,7 +24,7 @@ from kq_agents.protocol.views import view_of
 from kq_env.api.team import TeamView
 from kq_env.arena.state import World
 from kq_env.errors import KillQuestError, unknown
-from kq_env.replay.shapes import conform, parse
+from kq_env.interchange.shapes import conform, parse
 from kq_env.scenarios.files import MAX_BYTES
 
 DEADLINE, FIRST_DEADLINE = 5.0, 30.0  # seconds; a bot that has just started may have to load or compile

@@ -19,8 +19,8 @@ from kq_env.api.bots import BotSpec, bot_names, load_bot
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
+from kq_env.interchange.shapes import FieldError, conform
 from kq_env.replay import save_replay
-from kq_env.replay.shapes import FieldError, conform
 from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario, load_roster, load_scenario, shipped

@@ -29,11 +29,11 @@ from kq_env.arena.state import (
     seats,
 )
 from kq_env.errors import unknown
+from kq_env.interchange.map_from_json import map_from_json, off_map
+from kq_env.interchange.map_to_json import GameMap, map_to_json
+from kq_env.interchange.scene import at
+from kq_env.interchange.shapes import At, FieldError, Round, Seat, Status, Team, conform
 from kq_env.native import copy_public, copy_record
-from kq_env.replay.chart import Chart, chart_of
-from kq_env.replay.charting import lay_chart, off_map
-from kq_env.replay.scene import at
-from kq_env.replay.shapes import At, FieldError, Round, Seat, Status, Team, conform
 from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 
@@ -81,7 +81,7 @@ class ViewCodec:
             ),
             "fire_round": _about(Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)], "By default 0: no closing fire."),
             "luck": _about(Annotated[StrictInt, Field(ge=0, lt=2**31)], "Seeds the bot's own dice; by default 0."),
-            "map": Required[Chart],
+            "map": Required[GameMap],
             "fighters": Required[Annotated[fighters, Field(min_length=2, max_length=MAX_FIGHTERS)]],
             "state": _about(self.world.shape, "What the ruleset keeps besides, such as things on the floor."),
         }
@@ -105,7 +105,7 @@ def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
         "last_round": view.last_round,
         "fire_round": view.fire_round,
         "luck": view.luck,
-        "map": chart_of(ruleset, view),
+        "map": map_to_json(ruleset, view),
         "fighters": [_fighter_of(codec, view, seat) for seat in range(seats(view))],
         "state": codec.world.read(view),
     }
@@ -183,7 +183,7 @@ class _Reader:
         self._set_clock(given)
         self._set_teams(given)
         with _within("map"):
-            lay_chart(ruleset.floors, self.view, given["map"])
+            map_from_json(ruleset.floors, self.view, given["map"])
         with _within("state"):
             self.codec.world.set_defaults(self.view)
             self.codec.world.update(self.view, given.get("state", {}), self._locate)

@@ -26,7 +26,7 @@ from kq_agents.server.connections import TimedConnection
 from kq_agents.server.guards import Guard
 from kq_agents.web import play_page
 from kq_env.errors import KillQuestError
-from kq_env.replay.shapes import FieldError, parse
+from kq_env.interchange.shapes import FieldError, parse
 
 # Threads start only as needed. There are enough that requests which queue behind a compile hold up nobody else.
 _WORKERS = ThreadPoolExecutor(1024)

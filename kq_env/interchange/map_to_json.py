@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from kq_env.arena import grid
 from kq_env.arena.grid import DOOR, EAST, HAZARDOUS, INSIDE, MAX_SIDE, RADIUS, SIDE_NAMES, SOUTH, STRIDE, WALL, Square
 from kq_env.arena.state import World
-from kq_env.replay.shapes import CLOSED, At, Coordinate
+from kq_env.interchange.shapes import CLOSED, At, Coordinate
 from kq_env.rulesets.base import AnyRuleset
 
 EDGE_KINDS = {"walls": WALL, "doors": DOOR, "hazards": HAZARDOUS}
@@ -35,7 +35,7 @@ Edges = Annotated[list[Edge], Field(max_length=4 * MAX_SIDE**2)]
 
 
 @with_config(CLOSED)
-class Chart(TypedDict):
+class GameMap(TypedDict):
     """A map. An edge is [x, y, side], from either of its squares. Walls round the map and round rock are implied."""
 
     width: Side
@@ -70,7 +70,7 @@ def _where(chosen: NDArray[Any]) -> list[list[int]]:
     return [[x, y] for x, y in zip(columns.tolist(), rows.tolist(), strict=True)]
 
 
-def chart_of(ruleset: AnyRuleset, world: World) -> Chart:
+def map_to_json(ruleset: AnyRuleset, world: World) -> GameMap:
     frame = framed(world)
     squares, inside = frame[1:-1, 1:-1], frame["marks"] & INSIDE != 0
     here, floor = inside[1:-1, 1:-1], squares["floor"]
@@ -83,5 +83,5 @@ def chart_of(ruleset: AnyRuleset, world: World) -> Chart:
     parts["rock"] = _where(~here)
     parts["floors"] = {ruleset.floors[kind]: _where(floor == kind) for kind in np.unique(floor) if kind}
     parts["marks"] = {name: found for name, (plane, bit) in MARKS.items() if (found := _where(squares[plane] & bit))}
-    chart: Any = {"width": world.width, "height": world.height} | {name: part for name, part in parts.items() if part}
-    return chart  # type: ignore[no-any-return]
+    whole: Any = {"width": world.width, "height": world.height} | {name: part for name, part in parts.items() if part}
+    return whole  # type: ignore[no-any-return]

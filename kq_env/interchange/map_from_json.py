@@ -8,24 +8,24 @@ import numpy as np
 from kq_env.arena.grid import DOOR, HAZARDOUS, INSIDE, SIDE_NAMES, WALL, opposite
 from kq_env.arena.state import World
 from kq_env.errors import unknown
-from kq_env.replay.chart import EDGE_KINDS, MARKS, NEIGHBOURS, Chart, facing, framed
-from kq_env.replay.shapes import FieldError
+from kq_env.interchange.map_to_json import EDGE_KINDS, MARKS, NEIGHBOURS, GameMap, facing, framed
+from kq_env.interchange.shapes import FieldError
 
 _SIDES = {name: side for side, name in enumerate(SIDE_NAMES)}
 
 
-def lay_chart(floors: Sequence[str], world: World, chart: Chart) -> None:
+def map_from_json(floors: Sequence[str], world: World, game_map: GameMap) -> None:
     """`world` is blank, and `floors` names the kinds of floor."""
-    world.width, world.height = chart["width"], chart["height"]
+    world.width, world.height = game_map["width"], game_map["height"]
     frame = framed(world)
     squares = frame[1:-1, 1:-1]
     squares["marks"] = INSIDE
-    squares["marks"][_indices(world, chart.get("rock", []), "rock")] = 0
-    frame["edges"] = _edges(world, chart, frame["marks"] != 0)
-    for name, where in chart.get("floors", {}).items():
+    squares["marks"][_indices(world, game_map.get("rock", []), "rock")] = 0
+    frame["edges"] = _edges(world, game_map, frame["marks"] != 0)
+    for name, where in game_map.get("floors", {}).items():
         _check_name("floor", name, floors, "floors")
         squares["floor"][_indices(world, where, f"floors.{name}")] = floors.index(name)
-    for name, where in chart.get("marks", {}).items():
+    for name, where in game_map.get("marks", {}).items():
         _check_name("mark", name, MARKS, "marks")
         plane, bit = MARKS[name]
         squares[plane][_indices(world, where, f"marks.{name}")] |= bit
@@ -48,7 +48,7 @@ def _indices(world: World, squares: Sequence[Sequence[int]], field: str) -> tupl
     return [y for _, y in squares], [x for x, _ in squares]
 
 
-def _edges(world: World, chart: Any, inside: Any) -> list[list[int]]:
+def _edges(world: World, game_map: Any, inside: Any) -> list[list[int]]:
     """The framed plane of edges."""
     width, height = world.width, world.height
     walled = np.zeros(inside.shape, np.uint8)
@@ -59,7 +59,7 @@ def _edges(world: World, chart: Any, inside: Any) -> list[list[int]]:
     edges: list[list[int]] = walled.tolist()
     implied = walled.tolist()
     for name, kind in EDGE_KINDS.items():
-        for number, (x, y, side_name) in enumerate(chart.get(name, ())):
+        for number, (x, y, side_name) in enumerate(game_map.get(name, ())):
             if x >= width or y >= height:
                 raise FieldError(f"{name}[{number}]", off_map(world, x, y))
             side = _SIDES[side_name]

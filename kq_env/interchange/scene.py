@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, NotRequired
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, StrictInt, with_config
 from typing_extensions import TypedDict
 
-from kq_env.arena.grid import MAX_SIDE, NOWHERE, x_of, y_of
-from kq_env.arena.state import MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World
-from kq_env.render.narration import events_of, narrate
-from kq_env.render.scene import figure_of, sight_of
-from kq_env.replay.chart import Chart, chart_of
-from kq_env.replay.shapes import CLOSED, At, Outcome, Round, Seat, Status, Team
+from kq_env.arena import hooks
+from kq_env.arena.grid import MAX_SIDE, NOWHERE, square_at, x_of, y_of
+from kq_env.arena.sight import clear_line
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World, has_bit
+from kq_env.interchange.map_to_json import GameMap, map_to_json
+from kq_env.interchange.narration import events_of, narrate
+from kq_env.interchange.shapes import CLOSED, At, Outcome, Round, Seat, Status, Team
 from kq_env.rulesets.base import AnyRuleset
 
 _COMMON = ("kind", "actor", "target", "square")
@@ -54,7 +57,7 @@ class Scene(TypedDict):
     step: str
     fire_round: Round
     """When the edge of the map catches fire; 0 if it does not."""
-    map: NotRequired[Chart]
+    map: NotRequired[GameMap]
     """A replay leaves it out while it is unchanged."""
     fighters: Annotated[list[Card], Field(max_length=MAX_FIGHTERS)]
     """By seat."""
@@ -76,13 +79,13 @@ def outcome_of(game: Game) -> Outcome | None:
 def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | None, compiled: bool = True) -> Scene:
     """What a team knows now and perceived of the last step; with no team, the truth. `names` has one for each seat."""
     world = game.world if team is None else game.views[team]
-    chart = chart_of(ruleset, world)
-    chart.get("marks", {}).pop("visited", None)  # it changes with every move, and is not drawn
+    game_map = map_to_json(ruleset, world)
+    game_map.get("marks", {}).pop("visited", None)  # it changes with every move, and is not drawn
     scene: Scene = {
         "round": world.round,
         "step": ruleset.steps[world.step],
         "fire_round": world.fire_round,
-        "map": chart,
+        "map": game_map,
         "fighters": [_card(ruleset, world, seat, name) for seat, name in enumerate(names)],
         "events": [_happening(ruleset, event, names) for event in events_of(ruleset, game, team)],
     }
@@ -91,17 +94,34 @@ def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | 
     return scene
 
 
+def sight_of(ruleset: AnyRuleset, view: World, compiled: bool) -> NDArray[np.uint8]:
+    """[y, x]: 1 where one of a team has a clear line."""
+    sight = np.zeros((view.height, view.width), np.uint8)
+    ruleset.kernel(write_sight, compiled).run(view.as_array(), sight)
+    return sight
+
+
+def write_sight(views: Sequence[World], out: Any) -> None:
+    view = views[0]
+    for seat in range(view.first[view.team], view.first[view.team + 1]):
+        fighter = view.fighters[seat]
+        for y in range(view.height if fighter.status == ALIVE else 0):
+            for x in range(view.width):
+                out[y, x] |= clear_line(view, fighter.square, square_at(x, y))
+
+
 def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
-    fighter, figure = world.fighters[seat], figure_of(ruleset, world, seat, name)
+    fighter = world.fighters[seat]
     card: Any = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
     if name and fighter.status != UNSEEN:
         card["name"] = name
     if fighter.square != NOWHERE:
         card["at"] = at(fighter.square)
-    if figure.standing:
-        card["vigour"], card["caption"] = round(min(1.0, max(0.0, float(figure.vigour))), 3), figure.caption
-    if figure.status == "remembered":
-        card["last_seen"] = world.last_seen[seat]
+    if fighter.status == ALIVE:
+        card["vigour"] = round(min(1.0, max(0.0, float(hooks.vigour(world, seat)))), 3)
+        card["caption"] = ruleset.caption(fighter)
+        if world.team >= 0 and world.team != fighter.team and not has_bit(world.visible, seat):
+            card["last_seen"] = world.last_seen[seat]
     return card  # type: ignore[no-any-return]
 
 

@@ -1,0 +1,1 @@
+"""A game as JSON: the maps, scenes and events that replays, the protocol and the renderers share."""
