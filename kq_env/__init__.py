@@ -1,6 +1,7 @@
-"""KillQuest: five tabletop combat games as one multi-agent environment.
+"""KillQuest: five tabletop combat games as one multi-agent reinforcement-learning environment.
 
-Importing this registers the environments. The engine is loaded only when one is first made.
+Start with `parallel_env` (PettingZoo), `gymnasium.make("kq_env:KillQuest-v0")` or `Batch` (many games as arrays).
+Importing this package registers the environments. The engine is loaded only when one is first made.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the words for a misspelt name."""
+"""The error that bad input raises, and helpers for matching typed names and wording messages."""
 
 import difflib
 import re
@@ -16,7 +16,7 @@ class KillQuestError(ValueError):
 
 
 class UnknownNameError(KillQuestError):
-    """`guess` is the known name that was probably meant."""
+    """A name matched nothing. `guess` is the known name that was probably meant, or None."""
 
     guess: str | None = None
 
@@ -27,6 +27,7 @@ def plain(name: str) -> str:
 
 
 def is_too_long(value: object) -> bool:
+    """Whether `value` is a whole number of more than `MAX_DIGITS` digits."""
     return isinstance(value, int) and abs(value) >= 10**MAX_DIGITS
 
 
@@ -46,20 +47,20 @@ def quoted(value: object) -> str:
 
 
 def nearest(name: str, known: Collection[str]) -> str | None:
-    """The entry of `known` that `name` looks like a slip for, if any."""
+    """The entry of `known` that is spelt most like `name`, or None if none is close."""
     by_plain = {plain(each): each for each in known}
     return next((by_plain[close] for close in difflib.get_close_matches(plain(name), by_plain, n=1)), None)
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
-    """Say that `name` is no known `what`, and suggest the nearest that is."""
+    """An error message such as "unknown bot 'huntr'; did you mean 'hunter'?", where `what` is "bot"."""
     guess = nearest(name, known)
     hint = f"did you mean {guess!r}?" if guess else f"choose from {', '.join(known)}"
     return f"unknown {what} {quoted(name)}; {hint}"
 
 
 def match_name(what: str, name: str, known: Collection[str]) -> str:
-    """The entry of `known` that a user means by `name`."""
+    """The entry of `known` that equals `name`, ignoring case and punctuation. Otherwise raise UnknownNameError."""
     if name in known:
         return name
     wanted = plain(name)

@@ -1,1 +1,1 @@
-"""The interfaces that users call. They check, translate and call one engine."""
+"""The public interfaces: PettingZoo, Gymnasium and `Batch`. Each validates its input and calls the same `Engine`."""

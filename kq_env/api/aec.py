@@ -1,4 +1,4 @@
-"""PettingZoo's turn-by-turn form. Declarations are collected one at a time, and played once all are in."""
+"""PettingZoo's turn-by-turn (AEC) interface."""
 
 from typing import Any
 
@@ -9,7 +9,11 @@ from kq_env.errors import KillQuestError
 
 
 class KillQuestAECEnv(parallel_to_aec_wrapper):  # type: ignore[misc]
-    """It takes the options of `parallel_env`."""
+    """A PettingZoo `AECEnv`, also named `kq_env.env`. It takes the arguments of `parallel_env`.
+
+    Actions are collected from one agent at a time and played together once all are in, so no agent observes an earlier
+    agent's choice.
+    """
 
     def __init__(self, *scenario: Any, **options: Any) -> None:
         super().__init__(KillQuestEnv(*scenario, **options))
@@ -18,6 +22,7 @@ class KillQuestAECEnv(parallel_to_aec_wrapper):  # type: ignore[misc]
 
     @property
     def max_cycles(self) -> int | None:
+        """The steps of the whole game after which an episode is truncated, or None. It can be assigned."""
         limit: int | None = self.env.max_cycles
         return limit
 
@@ -26,6 +31,7 @@ class KillQuestAECEnv(parallel_to_aec_wrapper):  # type: ignore[misc]
         self.env.max_cycles = limit
 
     def step(self, action: Any) -> None:
+        """Take the action of `agent_selection`. It must be None if that agent is terminated or truncated."""
         if not self.agents:
             raise KillQuestError("no game is in play: call reset()")
         agent = self.agent_selection

@@ -1,4 +1,4 @@
-"""Many games at once, as arrays. This is the fastest way in."""
+"""A vectorised environment over NumPy arrays: the fastest interface."""
 
 from typing import Any
 
@@ -19,17 +19,39 @@ from kq_env.scenarios.files import Source
 
 
 class Batch:
-    """Arrays are [games, fighters, ...], with fighters in the order of `agents`, and are never overwritten.
+    """Many games of one scenario, stepped together. You supply the actions of every fighter on every team.
 
-    A game that ends restarts in the same step: the rewards and flags are the old game's, and the observations and
-    `alive` are the new one's.
+    Arrays are `[games, fighters, ...]`, with fighters in the order of `agents`, and are never overwritten. A game that
+    ends is reset in the same step: the rewards and flags are the old episode's, and the observations and `alive` are
+    the new one's.
+
+    Args:
+        scenario: A built-in scenario's name, the path of a TOML file, or a `Scenario`.
+        games: How many games run at once, up to 65,536.
+        seed: Game 0 gets this seed and the others unrelated ones. Or a list with one for each game, or None for a
+            random seed.
+        threads: How many threads share the games. It changes no result.
+        shaping: The weight of a potential-based shaping reward, which cancels over each episode. 0 turns it off.
+        keep_final: Keep the terminal observations of each step in `final_observations`.
+        compiled: False runs the same rules as plain Python, hundreds of times slower, for a debugger.
+
+    Attributes:
+        agents: The fighters' names, such as `red_0`.
+        names: Looks up actions and observation fields by name.
+        observation_space: One fighter's observation space.
+        action_space: One fighter's action space.
+        alive: `[games, fighters]`: whether each fighter is still in play.
+        masked: `[games, fighters]`: whether the last action was illegal, and so counted as waiting.
+        outcomes: `[games]`: the team that won in the last step, or -1 for a draw, -2 if truncated, -3 if not over.
+        potentials: `[games, fighters]`: the shaping reward paid so far in each episode.
+        final_observations: With `keep_final`, the last observations of the games that have just ended, in order.
     """
 
-    alive: NDArray[np.bool_]  # [games, fighters]
-    masked: NDArray[np.bool_]  # [games, fighters]: the last action was not legal, and counted as waiting
-    outcomes: NDArray[np.int8]  # [games]: the winning team's number, or DRAW, UNDECIDED or ONGOING
-    potentials: NDArray[np.float32]  # [games, fighters]: the shaping paid so far in each game
-    final_observations: Observations  # if kept: of the games that ended in the last step, in order
+    alive: NDArray[np.bool_]
+    masked: NDArray[np.bool_]
+    outcomes: NDArray[np.int8]
+    potentials: NDArray[np.float32]
+    final_observations: Observations
 
     @known_options
     def __init__(
@@ -54,14 +76,32 @@ class Batch:
         self._first_seeds = None if seed is None else game_seeds(seed, self.games).tolist()
 
     def reset(self, seed: Seed = None) -> Observations:
-        """Begin every game anew. Without a seed, the first call uses the batch's, and later ones go on from there."""
+        """Start a new episode in every game.
+
+        Args:
+            seed: As for the constructor. Without one, the first call uses the constructor's, and later calls continue
+                each game's sequence of seeds.
+
+        Returns:
+            A dict of `action_mask`, `grid` and `observation`, each `[games, fighters, ...]`.
+        """
         frame = self.engine.reset(self._first_seeds if seed is None and not self.engine.seeded else seed)
         self._sampling_seed = int(self.seeds[0])
         self.final_observations = {key: array[:0].copy() for key, array in frame.observations.items()}
         return self._take(frame)[0]
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]:
-        """Play one action for each fighter, and return observations, rewards, terminated and truncated."""
+        """Play one step in every game, and reset those that end.
+
+        Args:
+            actions: Whole numbers, `[games, fighters]`. One that the action mask forbids counts as waiting.
+
+        Returns:
+            Observations, rewards, terminated and truncated, each `[games, fighters, ...]`.
+
+        Raises:
+            KillQuestError: If the shape is wrong, or a number is outside the action space. No game changes.
+        """
         declared = self.engine.checked_actions(actions, len(self.agents))
         frame = self.engine.advance(PLAY if self.keep_final else PLAY | RESTART_AT_ONCE, declared)
         if self.keep_final:
@@ -74,7 +114,7 @@ class Batch:
         return frame.observations, frame.rewards, terminated, truncated
 
     def sample_actions(self) -> NDArray[np.int64]:
-        """A legal action for every fighter, at random. It follows from the seed, and spares the games' dice."""
+        """A random legal action for every fighter, `[games, fighters]`. It is seeded apart from the games' dice."""
         self.engine.require_reset()
         self._sampling_seed = (self._sampling_seed * 6364136223846793005 + 1) & MAX_SEED
         return self.engine.sample(self._sampling_seed)
@@ -86,28 +126,36 @@ class Batch:
         return self.engine.games["seed"].copy()
 
     def seats(self, team: int | str) -> slice:
-        """A team's part of the fighters axis."""
+        """The slice of the fighters axis that holds `team`, given by colour or number."""
         number = team_number(self.scenario.teams, team)
         return slice(*self.scenario.first[number : number + 2])
 
     def team(self, team: int | str) -> TeamView:
-        """What a team knows, for a bot's `act`."""
+        """What `team`, given by colour or number, knows in each game. Pass it to a bot's `act`."""
         self.engine.require_reset()
         return self.engine.team(team_number(self.scenario.teams, team))
 
     @property
     def state_space(self) -> Box:
+        """The bounds of one game's `state()`."""
         return global_state_of(self.scenario).space
 
     @property
     def state_fields(self) -> list[str]:
+        """The name of each number in `state()`, in order."""
         return list(global_state_of(self.scenario).fields)
 
     def state(self) -> NDArray[np.float32]:
-        """The truth of each game, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
+        """The global state for a centralised critic, with nothing hidden: `[games, fields]`, from -1 to 1."""
         self.engine.require_reset()
         return global_state_of(self.scenario).read(self.engine)
 
     def render(self, game: int = 0, mode: str = "rgb_array", team: int | str | None = None) -> Any:
-        """One game as pixels or text: the whole truth, or what one team knows."""
+        """Draw one game.
+
+        Args:
+            game: Its index in the batch.
+            mode: "rgb_array" returns pixels, "ansi" returns text, and "human" prints the text.
+            team: Draw only what this team knows. None draws everything.
+        """
         return Viewer(self.engine, mode, team).render(whole_number("game", game, 0, self.games - 1))

@@ -18,10 +18,21 @@ from kq_env.rulesets.base import AnyRuleset
 
 @runtime_checkable
 class Bot(Protocol):
-    """It may also have a `version`, and `check(ruleset)`, which raises KillQuestError if it cannot play that game."""
+    """The interface of an opponent: any object with an `act` method.
+
+    It may also have a `version`, which a league records, and `check(ruleset)`, which raises `KillQuestError` if it
+    cannot play that ruleset.
+    """
 
     def act(self, team: TeamView) -> NDArray[np.integer]:
-        """An action for each of a team's seats in each game: [games, team.size]."""
+        """Choose the actions of one team in many games.
+
+        Args:
+            team: What the team knows. `team.observe()` gives its observations and action masks.
+
+        Returns:
+            Whole numbers, `[games, team.size]`.
+        """
 
 
 Policy = Callable[[Observations], SupportsIndex]
@@ -29,7 +40,7 @@ BotSpec = str | os.PathLike[str] | Bot | Policy
 
 
 class EachFighter:
-    """A bot made of a function from one fighter's observation to its action. The fallen are not asked."""
+    """A bot made from a policy function, which maps one living fighter's observation to its action."""
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
@@ -50,13 +61,20 @@ def _installed(group: str) -> dict[str, EntryPoint]:
 
 
 def bot_names() -> list[str]:
+    """The names of the installed bots, as `kq list bots` shows them."""
     return sorted(_installed("bots"))
 
 
 def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
-    """A bot from its name, an `.onnx` file, a URL, an object with `act`, or a function of one observation.
+    """Make a `Bot` from anything that the `opponent` option accepts.
 
-    Given a ruleset, a bot that cannot play it is refused.
+    Args:
+        spec: A bot's name, the path of an `.onnx` policy, a URL, an object with `act`, or a function from one
+            fighter's observation to its action.
+        ruleset: If given, check that the bot can play it.
+
+    Raises:
+        KillQuestError: If there is no such bot, or it cannot play `ruleset`.
     """
     bot = _find(spec)
     if ruleset is not None and hasattr(bot, "check"):
@@ -65,7 +83,7 @@ def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
 
 
 def names_policy(text: str) -> bool:
-    """Whether it reads `FILE.onnx` or `FILE.onnx#LEVEL`."""
+    """Whether `text` names a policy file, as `FILE.onnx` or `FILE.onnx#LEVEL`."""
     return re.search(r"\.onnx(#\w*)?$", text, re.IGNORECASE) is not None
 
 
@@ -91,7 +109,7 @@ def _find(spec: Any) -> Bot:
 
 
 def ask(bot: Bot, team: TeamView) -> NDArray[np.int64]:
-    """A bot's declarations, checked for shape and range. One that is merely masked is left to count as waiting."""
+    """Call `bot.act`, and check the shape and range of its actions. Masked ones pass, and count as waiting."""
     answer = bot.act(team)
     try:
         return checked_actions(answer, (len(team.records), team.size), len(team.ruleset.actions))

@@ -24,15 +24,17 @@ def free_memory() -> int:
 
 
 def bytes_per_game(scenario: Scenario) -> int:
-    """A game, and two steps' observations: the last are still held while the next are made."""
+    """The memory for one game and two steps' observations: the last are still held while the next are made."""
     observations, _ = blank_observations(scenario.ruleset, 1, len(scenario.agents))
     return int(scenario.ruleset.game.dtype.itemsize + 2 * sum(array.nbytes for array in observations.values()))
 
 
 def shortage(games: int, each: int) -> str:
+    """The start of an error message that says how much memory `games` games of `each` bytes need."""
     return f"games: {games:,} need {games * each / 1e9:.2f} GB of memory, at {each / 1e3:,.0f} kB each"
 
 
 def require_memory(games: int, each: int) -> None:
+    """Raise KillQuestError unless `games` games of `each` bytes fit in the free memory."""
     if games * each > _SMALL and games * each > (free := free_memory()):
         raise KillQuestError(f"{shortage(games, each)}, but {free / 1e9:.2f} GB is free: enough for {free // each:,}")

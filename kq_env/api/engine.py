@@ -1,4 +1,4 @@
-"""An array of games and the kernels that move them on. Every interface is a thin layer over this."""
+"""An array of games, and the compiled kernels that step them. Every interface is a thin layer over this."""
 
 import operator
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ Seed = int | Sequence[int] | None
 
 
 class Frame(NamedTuple):
-    """What one call of the engine reports. The arrays are new each time."""
+    """The result of one `Engine.advance`. The arrays are new each time."""
 
     observations: Observations  # each [games, fighters, ...]; empty if not asked for
     rewards: NDArray[np.float32]  # [games, fighters]
@@ -50,7 +50,7 @@ class Frame(NamedTuple):
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    """An option that must be a whole number within limits."""
+    """`value` as an int from `low` to `high`. Otherwise raise a KillQuestError about the option called `name`."""
     try:
         number = operator.index(value)
     except TypeError:
@@ -77,7 +77,7 @@ def game_seeds(seed: Seed, count: int) -> NDArray[np.int64]:
 
 
 def checked_actions(actions: Any, shape: tuple[int, int], count: int) -> NDArray[np.int64]:
-    """A copy of `actions`, [games, fighters], once each is known to be a whole number below `count`."""
+    """A copy of `actions` as int64. Raise KillQuestError unless it has `shape` and holds 0 to `count` - 1."""
     try:
         array = np.asarray(actions)
     except ValueError:
@@ -128,7 +128,7 @@ class Engine:
         self.games, self.seeded = np.frombuffer(bytearray(state["games"]), self.games.dtype), seeded
 
     def game(self, index: int = 0) -> Game:
-        """One game, for Python to read."""
+        """The record of one game, with nothing hidden, whose fields Python can read by name."""
         return self.scenario.ruleset.game.at(self.games, index)
 
     def team(self, team: int) -> TeamView:
@@ -136,20 +136,23 @@ class Engine:
         return TeamView(self.scenario.ruleset, self.games["views"][:, team], self.scenario.sizes[team], self.compiled)
 
     def seed(self, seeds: NDArray[np.int64], which: Any = slice(None)) -> None:
-        """Abandon games, so that the next RESTART_ENDED begins them anew from these seeds."""
+        """End the games that `which` selects, so that the next RESTART_ENDED starts them from `seeds`."""
         self.games["next_seed"][which] = seeds
         self.games["outcome"][which] = UNDECIDED
         self.seeded = True
 
     def abandon(self, seed: Seed = None) -> None:
-        """Abandon every game. With no seed, each will restart from its `next_seed`; or the first time, at random."""
+        """End every game, so that the next RESTART_ENDED starts new ones from `seed`.
+
+        Without a seed, each uses its own `next_seed`, or a random one if the engine has never been seeded.
+        """
         if seed is None and self.seeded:
             self.games["outcome"] = UNDECIDED
         else:
             self.seed(game_seeds(seed, len(self.games)))
 
     def reset(self, seed: Seed = None, *, team: int | None = None) -> Frame:
-        """Begin every game anew."""
+        """Start a new episode in every game, and report on the fighters of `team`, or on everyone."""
         self.abandon(seed)
         return self.advance(RESTART_ENDED, team=team)
 
@@ -158,16 +161,21 @@ class Engine:
             raise KillQuestError("there is no game yet: call reset() first")
 
     def checked_actions(self, actions: Any, seats: int) -> NDArray[np.int64]:
-        """Actions for `seats` fighters in each game, as the kernel takes them."""
+        """Validate actions for `seats` fighters in each game, and return them as the kernel takes them."""
         self.require_reset()
         return checked_actions(actions, (len(self.games), seats), len(self.scenario.ruleset.actions))
 
     def advance(
         self, orders: int, actions: NDArray[np.int64] | None = None, *, team: int | None = None, observe: bool = True
     ) -> Frame:
-        """Carry out `orders` in every game, and report on one team's fighters, or on everyone.
+        """Step or reset every game, in one call of the kernel.
 
-        PLAY needs `actions`, [games, every seat].
+        Args:
+            orders: Flags. RESTART_ENDED resets the games that are over, PLAY plays a step in the others, and
+                RESTART_AT_ONCE resets those that end in that step.
+            actions: `[games, every seat]`, already validated. PLAY needs them.
+            team: Report only on this team's fighters. None reports on everyone.
+            observe: False skips the observations.
         """
         scenario, count = self.scenario, len(self.games)
         first, seats = (0, scenario.first[-1]) if team is None else (scenario.first[team], scenario.sizes[team])
@@ -185,7 +193,7 @@ class Engine:
         return frame
 
     def cut_short(self, frame: Frame, steps: int) -> None:
-        """After PLAY, leave undecided each game that has lasted `steps`, and settle its shaping."""
+        """After PLAY, truncate each game that has lasted `steps`, and take back its shaping. It changes `frame`."""
         world = self.games["world"]
         played = (world["round"].astype(np.int64) - 1) * world["steps"] + world["step"]
         cut = (self.games["outcome"] == ONGOING) & (played >= steps)
@@ -195,9 +203,12 @@ class Engine:
         frame.potentials[cut] = 0
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
-        """After PLAY alone, make `frame` what PLAY | RESTART_AT_ONCE gives, and return the last observations.
+        """Reset the games that ended in `frame`, and write their first observations into it.
 
-        They are those of the games that ended, in order: each [ended, fighters, ...].
+        Call it after PLAY alone: `frame` becomes what PLAY | RESTART_AT_ONCE would have given.
+
+        Returns:
+            The terminal observations of those games, in order: each `[ended, fighters, ...]`.
         """
         scenario, ended = self.scenario, np.flatnonzero(frame.outcomes != ONGOING)
         last = {key: array[ended] for key, array in frame.observations.items()}

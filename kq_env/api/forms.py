@@ -1,4 +1,4 @@
-"""The same observations in the shapes that other libraries ask for."""
+"""Observation formats: the same information in the shapes and types that other libraries ask for."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ FORMS = ("bytes", "floats", "flat", "rllib")
 
 
 class Form:
-    """`space` is one fighter's. Calling it translates the engine's bytes, for one fighter or for any array of them."""
+    """One of `FORMS`. `space` is a fighter's observation space. Call it to convert observations, single or batched."""
 
     def __init__(self, ruleset: AnyRuleset, name: str) -> None:
         self.name = match_name("form", str(name), FORMS)

@@ -1,4 +1,4 @@
-"""`state()`: the truth of a game, with no fog, as one vector for a centralised critic.
+"""`state()`: the whole game, with nothing hidden, as one vector for a centralised critic.
 
 What it holds follows from a ruleset's `Record` declarations. This makes the tables that `arena.gather` reads.
 """
@@ -35,7 +35,7 @@ class Number(NamedTuple):
 
 
 class GlobalState:
-    """`fields` names each number: the clock and what the ruleset adds to it, each seat, and each square."""
+    """The layout of one scenario's state. `fields` names each number: the world's, each seat's, each square's."""
 
     def __init__(self, scenario: Scenario) -> None:
         ruleset, setup = scenario.ruleset, scenario.ruleset.setup.at(scenario.setup, 0)
@@ -68,7 +68,7 @@ class GlobalState:
         )
 
     def read(self, engine: Engine) -> NDArray[np.float32]:
-        """[games, fields]."""
+        """The state of each of the engine's games, `[games, fields]`."""
         games, scenario = engine.games, engine.scenario
         states = np.empty((len(games), len(self.fields)), np.float32)
         kernel, raw = scenario.ruleset.kernel(gather, engine.compiled), games[:, None].view(np.uint8)

@@ -1,4 +1,4 @@
-"""Gymnasium: one handler directs a whole team, and bots play the others."""
+"""The Gymnasium interfaces: one agent controls a whole team, and bots play the others."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -62,7 +62,22 @@ def _row(arrays: dict[str, Array], index: int) -> dict[str, Any]:
 
 
 class GymnasiumEnv(gymnasium.Env[Any, Any]):
-    """Observations have a row for each of the team's fighters, and an action is a number for each."""
+    """A single-agent environment in which the agent controls one team: `gymnasium.make("kq_env:KillQuest-v0")`.
+
+    Observations have a row for each of the team's fighters, and the action space is `MultiDiscrete`, with an action
+    for each. The info holds `alive` and `masked`, a flag for each fighter, and `outcome`.
+
+    Args:
+        scenario: A built-in scenario's name, the path of a TOML file, or a `Scenario`.
+        opponent: The bot that plays every other team, or a list with one for each. See `load_bot`.
+        team: The learner's team, by colour or number.
+        max_cycles: Truncate an episode after this many steps, if the scenario's last round has not come first.
+        shaping: The weight of a potential-based shaping reward, which cancels over each episode. 0 turns it off.
+        form: The observation format: "bytes", "floats", "flat" or "rllib".
+        render_mode: "ansi", "rgb_array", "human" or None.
+        render_team: Draw only what this team knows. None draws everything.
+        compiled: False runs the same rules as plain Python, hundreds of times slower, for a debugger.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
@@ -89,11 +104,17 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
         self._over = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        """Start an episode, and return the observation and the info. `options` is ignored."""
         frame = self.one_team.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         return self._report(frame)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        """Play an action for each of the team's fighters, together with the opponents' actions.
+
+        Returns:
+            The observation, the team's reward, terminated, truncated and the info.
+        """
         if self._over:
             raise KillQuestError("the game is over: call reset()")
         frame = _play(self.one_team, [action], PLAY, self._max_cycles)
@@ -109,16 +130,24 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
         return self._form(_row(frame.observations, 0)), _row(_info(frame, self._form), 0)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The fighters' masks end to end, as MaskablePPO reads them."""
+        """The fighters' action masks joined into one vector, as sb3-contrib's MaskablePPO reads them."""
         self.one_team.engine.require_reset()
         return self._masks.flatten()
 
     def render(self) -> Any:
+        """The game as text or pixels, according to `render_mode`."""
         return self._viewer.render()
 
 
 class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
-    """`num_envs` handlers' games in one batch, with no Python loop over them."""
+    """Many `GymnasiumEnv` games in one native batch: `gymnasium.make_vec("kq_env:KillQuest-v0", num_envs)`.
+
+    It takes the arguments of `GymnasiumEnv`, and these.
+
+    Args:
+        num_envs: How many games run at once, up to 65,536.
+        autoreset_mode: `NEXT_STEP`, or `SAME_STEP`, which puts `final_obs` and `final_info` in the info.
+    """
 
     metadata = {**GymnasiumEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
@@ -152,6 +181,7 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
         self.render_mode = self._viewer.mode
 
     def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Any, Info]:
+        """Start an episode in every game, from one seed or a list with one each. Return observations and infos."""
         if options and "reset_mask" in options:
             raise KillQuestError("reset_mask: games restart by themselves; for this, use vectorization_mode='sync'")
         frame = self.one_team.reset(seed)
@@ -159,6 +189,7 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
         return self._report(frame)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
+        """Play actions `[num_envs, fighters]`. Return observations, rewards, terminated, truncated and infos."""
         if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
             frame = _play(self.one_team, actions, RESTART_ENDED | PLAY, self._max_cycles)
             observations, info = self._report(frame)
@@ -193,6 +224,7 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
         return info | {f"_{key}": present.copy() for key in info}
 
     def render(self) -> Any:
+        """A tuple with each game as text or pixels, or None if there is no `render_mode`."""
         if self.render_mode is None:
             return None
         return tuple(self._viewer.render(game) for game in range(self.num_envs))

@@ -1,4 +1,4 @@
-"""Actions and observations by name."""
+"""Look up actions, observation fields and grid planes by name."""
 
 from typing import Any
 
@@ -22,31 +22,41 @@ _USED_BITS = [8 * index + bit for index, plane in enumerate(PLANES) for bit in r
 
 
 def unpack_grid(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The grid's four bytes a square as planes of 0 and 1, one for each of `GRID_BITS`, channels last."""
+    """Unpack a `[..., 13, 13, 4]` grid of bytes into channels of 0 and 1, one for each name in `GRID_BITS`."""
     return np.unpackbits(grid, axis=-1, bitorder="little").take(_USED_BITS, axis=-1)
 
 
 class Names:
-    """`actions` names each action and `fields` each number of the `observation` vector, in order."""
+    """The names of one ruleset's actions and observation fields. Every environment has one, as `names`.
+
+    The methods that read observations take the default `form="bytes"`.
+
+    Attributes:
+        actions: The name of each action, in the order of the action space.
+        fields: The name of each number in the `observation` vector, in order.
+        floors: The name of each value of the grid's floor byte.
+    """
 
     def __init__(self, ruleset: AnyRuleset) -> None:
         self.actions, self.fields = tuple(ruleset.actions.names), tuple(ruleset.fields)
         self.floors = tuple(ruleset.floors)
 
     def action(self, name: str) -> int:
+        """The number of the action called `name`, such as "wait" or "move_n1"."""
         return self.actions.index(match_name("action", name, self.actions))
 
     def field(self, name: str) -> int:
+        """The index in the `observation` vector of the field called `name`, such as "me.hp"."""
         return self.fields.index(match_name("field", name, self.fields))
 
     def legal(self, observation: Observations) -> list[str]:
-        """The actions open to one fighter."""
+        """The names of the actions that one fighter's action mask allows."""
         return [self.actions[action] for action in np.flatnonzero(observation["action_mask"])]
 
     def read(self, observations: Observations) -> dict[str, NDArray[Any]]:
-        """Each field by name: a number for one fighter, or a view [games, fighters] for a batch."""
+        """The `observation` vector as a dict by field name: numbers for one fighter, arrays for a batch."""
         return dict(zip(self.fields, np.moveaxis(observations["observation"], -1, 0), strict=True))
 
     def plane(self, observations: Observations, name: str) -> NDArray[np.uint8]:
-        """One of `GRID_BITS`, [..., 13, 13]."""
+        """The grid channel called `name`, such as "blocked_north", as `[..., 13, 13]` of 0 and 1."""
         return unpack_grid(observations["grid"])[..., GRID_BITS.index(match_name("plane", name, GRID_BITS))]

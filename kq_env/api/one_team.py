@@ -14,7 +14,11 @@ from kq_env.scenarios.files import Source
 
 
 class OneTeam:
-    """Frames cover the team's own seats: arrays are [games, size, ...]. `opponents` may be changed between steps."""
+    """Many games in which the caller plays one team and bots play the rest.
+
+    Each `Frame` covers only the caller's team, so arrays are `[games, size, ...]`. `opponents` maps each other team's
+    number to its bot, and may be changed between steps.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Answer a misspelt keyword as a misspelt name in a file is answered."""
+"""Check keyword arguments, so that a misspelt option gets a suggestion."""
 
 import functools
 import inspect
@@ -11,6 +11,7 @@ P = ParamSpec("P")
 
 
 def known_options(initialiser: Callable[P, None]) -> Callable[P, None]:
+    """Decorate an `__init__`, so that an unknown keyword raises a KillQuestError that suggests the nearest."""
     _, *options = inspect.signature(initialiser).parameters
 
     @functools.wraps(initialiser)

@@ -1,4 +1,4 @@
-"""PettingZoo's parallel form: one game, in which every fighter is an agent."""
+"""PettingZoo's parallel interface: one game, in which every fighter is an agent."""
 
 import copy
 import functools
@@ -25,7 +25,26 @@ from kq_env.scenarios.files import Source
 
 
 class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
-    """The fallen stay listed, may only wait and share their team's reward, unless `remove_fallen` is set."""
+    """A PettingZoo `ParallelEnv`, also named `kq_env.parallel_env`. Every fighter of every team is an agent.
+
+    Agents are named `red_0`, `red_1`, `blue_0` and so on. A dead fighter stays in `agents` until the episode ends,
+    observes zeros, may only wait, and shares its team's reward.
+
+    Args:
+        scenario: A built-in scenario's name, the path of a TOML file, or a `Scenario`.
+        max_cycles: Truncate an episode after this many steps, if the scenario's last round has not come first.
+        shaping: The weight of a potential-based shaping reward, which cancels over each episode. 0 turns it off.
+        form: The observation format: "bytes", "floats", "flat" or "rllib".
+        remove_fallen: Terminate each agent as it dies or leaves the map. If the episode goes on, its return is -1.
+        mask_in_info: Put `action_mask` in each agent's info too.
+        render_mode: "ansi", "rgb_array", "human" or None.
+        render_team: Draw only what this team knows. None draws everything.
+        compiled: False runs the same rules as plain Python, hundreds of times slower, for a debugger.
+
+    Attributes:
+        names: Looks up actions and observation fields by name.
+        outcome: The winning team's number, or -1 for a draw, -2 if truncated and -3 while the episode goes on.
+    """
 
     metadata = {"name": "killquest_v0", "render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
@@ -69,12 +88,23 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         self._last_cycle = MAX_CYCLES if limit is None else whole_number("max_cycles", limit, 1, MAX_CYCLES)
 
     def observation_space(self, agent: str) -> Any:
+        """The agent's observation space. It is the same for every agent and scenario of a ruleset."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        """The agent's `Discrete` action space. It is the same for every agent and scenario of a ruleset."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
+        """Start an episode, with a new map and new teams unless the scenario fixes them.
+
+        Args:
+            seed: From 0 to 2^63 - 1. Without one, the next seed follows from the last, or is random the first time.
+            options: Ignored.
+
+        Returns:
+            Observations and infos, each a dict by agent.
+        """
         self.engine.abandon(seed)
         observations, _, _, _, infos = self._single.advance(RESTART_ENDED)
         self.agents, self.outcome, self._cycles = self.possible_agents[:], ONGOING, 0
@@ -83,6 +113,18 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         return observations, infos
 
     def step(self, actions: Mapping[str, Any]) -> Report:
+        """Play every agent's action at once.
+
+        Args:
+            actions: An action for each living agent. One that the action mask forbids counts as waiting.
+
+        Returns:
+            Observations, rewards, terminations, truncations and infos, each a dict by agent. An info holds `alive`,
+                and `masked`, which says whether the action was forbidden.
+
+        Raises:
+            KillQuestError: If an action is missing or outside the action space. The game does not change.
+        """
         if not self.agents:
             self.engine.require_reset()
             return {}, {}, {}, {}, {}
@@ -96,7 +138,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
         return self._finish_step(*report)
 
     def checked_action(self, agent: str, action: Any) -> int:
-        """An agent's action as a number within the table. Whatever is given for the fallen counts as waiting."""
+        """Validate an agent's action and return it as an int. Any action of a dead agent becomes waiting."""
         if not self._single.is_alive(agent):
             return WAIT
         return whole_number(f"the action of {agent}", action, 0, len(self.names.actions) - 1)
@@ -142,6 +184,7 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
             rewards[agent] += result * seated - self._single.potentials.item(seat)
 
     def _dress(self, observations: ByAgent, infos: ByAgent) -> None:
+        """Convert observations to the chosen form, add masks to the infos, and render for a human."""
         for agent, observation in observations.items():
             if self._mask_in_info:
                 infos[agent]["action_mask"] = observation["action_mask"]
@@ -151,19 +194,22 @@ class KillQuestEnv(ParallelEnv):  # type: ignore[misc]
 
     @functools.cached_property
     def state_space(self) -> Any:
+        """The bounds of `state()`."""
         return copy.deepcopy(global_state_of(self.scenario).space)
 
     def state(self) -> NDArray[np.float32]:
-        """The truth, with no fog, scaled to within -1 to 1. `state_fields` names each number."""
+        """The global state for a centralised critic, with nothing hidden: one vector, from -1 to 1."""
         self.engine.require_reset()
         state: NDArray[np.float32] = global_state_of(self.scenario).read(self.engine)[0]
         return state
 
     @property
     def state_fields(self) -> list[str]:
+        """The name of each number in `state()`, in order."""
         return list(global_state_of(self.scenario).fields)
 
     def render(self) -> Any:
+        """The game as text or pixels, according to `render_mode`."""
         return self._viewer.render()
 
 

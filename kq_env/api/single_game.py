@@ -53,7 +53,7 @@ class _Page:
 
 
 class SingleGame:
-    """Call `declare` and then `advance`."""
+    """Steps an engine of one game, and builds PettingZoo's dicts. Call `declare` and then `advance`."""
 
     def __init__(self, engine: Engine, flags: bytes = b"") -> None:
         scenario = engine.scenario
@@ -81,7 +81,7 @@ class SingleGame:
         return self._flag_bytes[self._seat[agent]] == 1
 
     def declare(self, actions: Mapping[str, Any]) -> bool:
-        """Take the actions if there is exactly one for each agent, and each is a number within the table."""
+        """Store the next step's actions. Return False unless there is exactly one for each agent, all in range."""
         try:
             chosen = self._pick(actions)
             self._pack(self._action_bytes, 0, *chosen)
@@ -90,6 +90,7 @@ class SingleGame:
         return bool(len(actions) == len(chosen) and max(chosen) < self._action_count)
 
     def advance(self, orders: int) -> Report:
+        """Carry out `orders`, as `Engine.advance` does, and return the five dicts of PettingZoo's `step`."""
         engine, agents = self._engine, self._agents
         scenario = engine.scenario
         page = self._pages.popleft()

@@ -9,6 +9,7 @@ from kq_env.rulesets.base import AnyRuleset
 
 
 def observation_space(ruleset: AnyRuleset) -> spaces.Dict:
+    """A `Dict` of `action_mask`, `grid` and `observation`, in the default `form="bytes"`."""
     fields = ruleset.observation.leaves()
     planes = np.tile(np.array([plane.high for plane in Square.leaves()], np.uint8), (CROP, CROP, 1))
     low, high = np.array([(field.low, field.high) for field in fields], np.int8).T
@@ -20,4 +21,5 @@ def observation_space(ruleset: AnyRuleset) -> spaces.Dict:
 
 
 def action_space(ruleset: AnyRuleset) -> spaces.Discrete[np.int64]:
+    """A `Discrete` space over the ruleset's action table."""
     return spaces.Discrete(len(ruleset.actions))

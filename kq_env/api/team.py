@@ -15,12 +15,12 @@ Observations = dict[str, NDArray[Any]]
 
 
 def team_number(teams: Sequence[str], team: int | str) -> int:
-    """The place in `teams` of a team given by colour or by number."""
+    """The index in `teams` of a team given by colour or by number."""
     return int(team) if team in range(len(teams)) else teams.index(match_name("team", str(team), teams))
 
 
 def blank_observations(ruleset: AnyRuleset, games: int, seats: int) -> tuple[Observations, tuple[NDArray[Any], ...]]:
-    """Room for observations: as users get them, and the same memory as kernels write it."""
+    """Allocate observations. Return the dict that users get, and the same memory as kernels take it."""
     grid = np.empty((games, seats, CROP, CROP, len(PLANES)), np.uint8)
     vector = np.empty((games, seats, ruleset.observation.dtype.itemsize), np.int8)
     mask = np.empty((games, seats, len(ruleset.actions)), np.int8)
@@ -29,6 +29,7 @@ def blank_observations(ruleset: AnyRuleset, games: int, seats: int) -> tuple[Obs
 
 
 def kernel_buffers(ruleset: AnyRuleset, observations: Observations) -> tuple[NDArray[Any], ...]:
+    """The arrays of `observations` in the order and types that kernels write: grids, records and masks."""
     records = np.frombuffer(observations["observation"], ruleset.observation.dtype)
     return observations["grid"], records, observations["action_mask"]
 
@@ -41,7 +42,14 @@ class _Knowledge(NamedTuple):
 
 
 class TeamView(_Knowledge):
-    """However one is made, its `records` are read-only: they may be a live game's, and a kernel takes one type."""
+    """What one team knows in each of many games: the argument of a bot's `act`. Nothing hidden is in it.
+
+    Attributes:
+        ruleset: The ruleset being played.
+        records: The team's knowledge, as a structured array with a row for each game. It is read-only, because it
+            may be a live game's memory: copy what you want to change or keep.
+        size: How many fighters the team has, the dead included.
+    """
 
     __slots__ = ()
 
@@ -56,7 +64,7 @@ class TeamView(_Knowledge):
         return cls(*fields)
 
     def observe(self) -> Observations:
-        """The team's observations, each [games, size, ...]."""
+        """The team's `action_mask`, `grid` and `observation`, each `[games, size, ...]`."""
         observations, buffers = blank_observations(self.ruleset, len(self.records), self.size)
         self.ruleset.kernel(kernels.observe_team, self.compiled).run(self.records, *buffers)
         return observations
