@@ -2,16 +2,16 @@
 
 import functools
 import hashlib
-import itertools
 import os
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from kq_agents.stamp import STAMP_FORMAT, STAMP_KEY, Columns, Stamp
 from kq_env.api.team import Observations, TeamView, blank_observations
 from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
@@ -20,7 +20,8 @@ from kq_env.rulesets.base import AnyRuleset
 # exporter included, imports this module first.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-STAMP_KEY, STAMP_FORMAT = "killquest", 1
+__all__ = ["CHAMPIONS", "STAMP_KEY", "Champion", "Stamp", "Trained"]
+
 INPUTS = ("action_mask", "grid", "observation")
 MAX_BYTES = 256_000_000
 CHAMPIONS = Path(__file__).parent / "champions"
@@ -29,36 +30,6 @@ CHAMPIONS = Path(__file__).parent / "champions"
 # A temperature would not do: the scale of the logits differs from one policy to the next.
 LEVELS = {"easy": 0.4, "normal": 0.15, "hard": 0.0, "sampled": 0.0}
 REDRAWS = 16  # see `protocol.lending`
-
-
-class Stamp(BaseModel):
-    """The game that a policy was made for. It is kept in the file's metadata."""
-
-    format: int
-    ruleset: str
-    version: int
-    actions: list[str]
-    fields: list[str]
-
-    @classmethod
-    def of(cls, ruleset: AnyRuleset) -> Self:
-        names = {"actions": ruleset.actions.names, "fields": ruleset.fields}
-        return cls(format=STAMP_FORMAT, ruleset=ruleset.name, version=ruleset.version, **names)
-
-    def misfit(self, ruleset: AnyRuleset) -> str | None:
-        """Why this does not suit a ruleset, if it does not."""
-        if self.ruleset != ruleset.name:
-            return f"made for the {self.ruleset} rules, not {ruleset.name}"
-        if self.version != ruleset.version:
-            return f"made for version {self.version} of the {ruleset.name} rules, not version {ruleset.version}"
-        for what, stamped, real in (
-            ("action", self.actions, ruleset.actions.names),
-            ("field", self.fields, ruleset.fields),
-        ):
-            for place, (theirs, ours) in enumerate(itertools.zip_longest(stamped, real, fillvalue="missing")):
-                if theirs != ours:
-                    return f"made for another layout: {what} {place} is {theirs} there and {ours} here"
-        return None
 
 
 class Trained:
@@ -79,10 +50,10 @@ class Trained:
             raise KillQuestError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
         self.version = _version([self._model], self.level)
         self.stamp = self._read_stamp()
-        self._suits: set[AnyRuleset] = set()
+        self._columns: dict[AnyRuleset, Columns] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_session"} | {"_suits": set()}
+        return {key: value for key, value in vars(self).items() if key != "_session"} | {"_columns": {}}
 
     @functools.cached_property
     def _session(self) -> Any:
@@ -117,14 +88,16 @@ class Trained:
         return stamp
 
     def check(self, ruleset: AnyRuleset) -> None:
-        if ruleset not in self._suits:
-            if reason := self.stamp.misfit(ruleset):
-                raise KillQuestError(f"{self.path}: {reason}")
-            self.logits(idle_observations(ruleset, 1))
-            self._suits.add(ruleset)
+        if ruleset not in self._columns:
+            try:
+                columns = self.stamp.columns(ruleset)
+            except KillQuestError as error:
+                raise KillQuestError(f"{self.path}: {error}") from None
+            self.logits(columns.inputs(idle_observations(ruleset, 1)))
+            self._columns[ruleset] = columns
 
     def logits(self, observations: Observations) -> NDArray[np.float32]:
-        """[fighters, actions], for observations with one row for each fighter."""
+        """[fighters, actions], for observations in the policy's own layout, with one row for each fighter."""
         try:
             (logits,) = self._session.run(["logits"], {key: observations[key] for key in INPUTS})
         except Exception as error:
@@ -136,7 +109,8 @@ class Trained:
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
         self.check(team.ruleset)
-        observations = team.observe()
+        columns = self._columns[team.ruleset]
+        observations = columns.inputs(team.observe())
         deciding = observations["action_mask"][..., 1:].any(axis=-1)
         if LEVELS[self.level]:
             deciding &= _draws(team) >= LEVELS[self.level]
@@ -148,7 +122,7 @@ class Trained:
                 actions[deciding] = (weights > _draws(team)[deciding][:, None] * weights[:, -1:]).argmax(axis=1)
             else:
                 actions[deciding] = logits.argmax(axis=1)
-        return actions
+        return columns.actions[actions]
 
 
 def idle_observations(ruleset: AnyRuleset, fighters: int) -> Observations:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kq_env.api.engine import Engine
 from kq_env.arena.gather import SQUARE_FIELDS, Block, Layout, Word, gather
 from kq_env.arena.grid import RADIUS, SQUARES, STRIDE
-from kq_env.arena.state import Fighter, World
+from kq_env.arena.state import Fighter, Objective, World, has_objective
 from kq_env.native import Record
 from kq_env.native.records import Field, Leaf
 from kq_env.native.threads import share_out
@@ -40,9 +40,11 @@ class GlobalState:
     def __init__(self, scenario: Scenario) -> None:
         ruleset, setup = scenario.ruleset, scenario.ruleset.setup.at(scenario.setup, 0)
         size, world, fighter = (setup.width, setup.height), ruleset.world, ruleset.fighter
-        scales = {"round": setup.last_round, "step": setup.steps - 1, "fire_round": setup.last_round}
+        scales = {"round": setup.rounds.high, "step": setup.steps - 1, "fire_round": setup.rounds.high}
         scales |= {"width": setup.width, "height": setup.height}
         clock = [_scaled(_leaves(world, name)[0], scale) for name, scale in scales.items()]
+        if has_objective(setup.objective):
+            clock += _objective(world, setup.objective.rounds, size)
         alive = Number("alive", fighter.offsets["status"], np.ones(256, np.float32))  # the others are all zeros
         place = _coordinates(_leaves(fighter, "square")[0], size)
         shared = _chosen(world, World, clock, WORLD_ROOM, size)
@@ -113,6 +115,13 @@ def _chosen(
         if len(numbers) + len(group) <= room:
             numbers += group
     return sorted(numbers + public_sets, key=lambda number: isinstance(number.source, Word))
+
+
+def _objective(world: type[World], rounds: int, size: tuple[int, int]) -> list[Number]:
+    """The parts that change: where it is, who holds it and for how long they have."""
+    leaves = {leaf.name.removeprefix("objective."): leaf for leaf in _leaves(world, "objective")}
+    progress = [_scaled(leaves["held"], rounds), *_kinds(leaves["holder"], Objective.fields["holder"])]
+    return [*_coordinates(leaves["square"], size), *progress]
 
 
 def _leaves(record: type[Record], name: str) -> Sequence[Leaf]:

@@ -1,6 +1,6 @@
 """A ruleset's table of named actions, and each fighter's legal set of them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,8 @@ class ActionTable:
         self.verb_names = {WAIT: "wait", MOVE: "move"}
         # 0 to 5: that enemy slot; 6 to 9: a teammate's slot; NOBODY: no fighter.
         self.slots = [NOBODY] * MOVES
+        # For each earlier version of the rules whose policies may still play: the actions that now mean something else.
+        self.changed_since: dict[int, Collection[str]] = {}
 
     def __len__(self) -> int:
         return len(self.names)

@@ -1,9 +1,23 @@
 """Reading and changing the map in a world."""
 
 from kq_env.arena.dice import Dice, below
-from kq_env.arena.grid import ALL_SIDES, CLOUD, DOOR, INSIDE, WALL, beside, opposite, square_at, x_of, y_of
+from kq_env.arena.grid import (
+    ALL_SIDES,
+    CLOUD,
+    DOOR,
+    EAST,
+    HAZARD,
+    INSIDE,
+    VISITED,
+    WALL,
+    beside,
+    opposite,
+    square_at,
+    x_of,
+    y_of,
+)
 from kq_env.arena.sight import set_edge_bit
-from kq_env.arena.state import World
+from kq_env.arena.state import SquareSet, World
 from kq_env.native import rule
 
 
@@ -41,18 +55,66 @@ def inner_doors(world: World, square: int) -> int:
 
 
 @rule
+def is_water(world: World, square: int) -> bool:
+    """HOUSE-7: water is a hazard that is not floor."""
+    return world.squares[square].marks & (INSIDE | HAZARD) == HAZARD
+
+
+@rule
+def is_walled(world: World, square: int, side: int) -> bool:
+    """Whether a wall or door stands on an edge. A shore is blocked from the land alone, which is how it differs."""
+    return blocked(world, square, side) and blocked(world, beside(square, side), opposite(side))
+
+
+@rule
+def make_water(world: World, square: int) -> None:
+    """Flood a square of floor, leaving any walls round it."""
+    here = world.squares[square]
+    for side in range(4):
+        far = beside(square, side)
+        if not blocked(world, far, opposite(side)):
+            here.edges &= ~(DOOR << side)
+            world.squares[far].edges |= (WALL << opposite(side)) * marked(world, far, INSIDE)
+    here.marks = HAZARD
+
+
+@rule
 def is_opaque(world: World, square: int, side: int) -> bool:
     """A cloud is opaque all round, so it hides what is in it too."""
-    return blocked(world, square, side) or marked(world, square, CLOUD) or marked(world, beside(square, side), CLOUD)
+    clouded = marked(world, square, CLOUD) or marked(world, beside(square, side), CLOUD)
+    return clouded or is_walled(world, square, side)
 
 
 @rule
 def shade(world: World, square: int) -> None:
-    """Bring `opaque` up to date for a square's edges."""
+    """Bring `opaque` and `passages` up to date for a square's edges."""
     for side in range(4):
         far = beside(square, side)
         if 0 <= x_of(far) < world.width and 0 <= y_of(far) < world.height:
             set_edge_bit(world.opaque, 0, square, side, is_opaque(world, square, side))
+            _note_passage(world, square, side)
+
+
+@rule
+def _note_passage(world: World, square: int, side: int) -> None:
+    passages, inner = world.passages, is_inner(world, square, side)
+    free = inner and not blocked(world, square, side)
+    by_door = free or (inner and edge(world, square, side) == DOOR)
+    owner = square if side <= EAST else beside(square, side)
+    _put_square(passages.east if side & 1 else passages.north, owner, free)
+    _put_square(passages.east_by_door if side & 1 else passages.north_by_door, owner, by_door)
+
+
+@rule
+def _put_square(squares: SquareSet, square: int, member: bool) -> None:
+    x, y = x_of(square), y_of(square)
+    squares.rows[y] = squares.rows[y] & ~(1 << x) | member << x
+
+
+@rule
+def visit(world: World, square: int) -> None:
+    world.squares[square].marks |= VISITED
+    _put_square(world.passages.visited, square, True)
 
 
 @rule

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kq_env.arena.grid import NOWHERE
-from kq_env.arena.state import ALL_TEAMS, MAX_EVENTS, NOBODY, Game
+from kq_env.arena.state import ALL_TEAMS, MAX_EVENTS, NOBODY, TEAM_NAMES, Game
 from kq_env.native import rule
 
 Telling = str | Callable[[Mapping[str, Any]], str]
@@ -36,11 +36,17 @@ class EventTable(list[EventKind]):
         return len(self) - 1
 
 
-MOVED, DIED, FIRE_SPREAD = range(3)
+MOVED, DIED, FIRE_SPREAD, HELD = range(4)
 _ARENA_EVENTS = (
     EventKind("moved", "{actor} moves to {square}", ("squares",)),
     EventKind("died", "{actor} dies"),
     EventKind("fire_spread", "The fire closes in: ring {ring} is burning", ("ring",)),
+    EventKind(
+        "held",
+        "The {team} team holds the objective: round {held} of {of}",
+        ("team", "held", "of"),
+        {"team": TEAM_NAMES},
+    ),
 )
 
 

@@ -7,7 +7,7 @@ while one game is observed, the next one's busy parts are fetched.
 from collections.abc import Iterator
 
 from kq_env.arena.grid import MAX_SIDE, RADIUS, square_at
-from kq_env.arena.state import SIGHT_ROWS, Game, Setup
+from kq_env.arena.state import SIGHT_ROWS, Game, Passages, Setup
 from kq_env.native import Record
 from kq_env.native.records import CACHE_LINE
 
@@ -33,7 +33,9 @@ def _stretches(setup: Setup, game: type[Game]) -> Iterator[tuple[int, int]]:
     yield _elements(world, game.offsets["world"], "opaque", 0, setup.height + SIGHT_ROWS - MAX_SIDE)
     for team in range(-1, setup.teams):
         base = game.offsets["world"] if team < 0 else game.offsets["views"] + team * world.dtype.itemsize
-        yield from _fronts(world, base, ("fighters", "choices", "squares"))
+        yield from _fronts(world, base, ("fighters", "choices", "squares", "passages"))
+        for name in ("east", "north", "visited") if team >= 0 else ():
+            yield base + world.offsets["passages"] + Passages.offsets[name], Passages.fields[name].size
         fighter = world.fields["fighters"].record
         assert fighter is not None
         for seat in range(setup.first[setup.teams]):

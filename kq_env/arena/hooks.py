@@ -56,6 +56,12 @@ def judge(game: Game) -> int:
 
 
 @hook
+def carried_out(game: Game) -> int:
+    """A bit for each team that has got treasure out. A ruleset that fills this lets a scenario set the task `carry`."""
+    return 0
+
+
+@hook
 def perceives(game: Game, me: int, other: int, line: bool) -> bool:
     """Whether a living fighter perceives an enemy, given whether its team has a clear line between their squares."""
     return line

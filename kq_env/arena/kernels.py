@@ -10,6 +10,7 @@ from kq_env.arena.observation import observe
 from kq_env.arena.rounds import declare, play_step, start_game
 from kq_env.arena.shaping import Standings, grain_of, potential, weigh
 from kq_env.arena.state import ALIVE, DRAW, ONGOING, UNDECIDED, Fighter, Game, Setup, World, has_bit
+from kq_env.arena.wayfinding import TeamPaths, find_paths
 from kq_env.native import Ints, prefetch, rule, scratch
 from kq_env.native.records import CACHE_LINE
 from kq_env.native.threads import next_game
@@ -50,6 +51,7 @@ def advance(
     """
     setup, watched = setups[0], rewards.shape[1]
     before, after, grain = scratch(Standings), scratch(Standings), grain_of(shaping)
+    paths = scratch(TeamPaths)
     upcoming = next_game(taken, thread, -1, len(games))
     while upcoming < len(games):
         index, upcoming = upcoming, next_game(taken, thread, upcoming, len(games))
@@ -90,7 +92,10 @@ def advance(
                 _warm_up_row(observations, following * watched + column)
             if len(observations):
                 out = observations[index * watched + column]
-                observe(game.views[fighter.team], first + column, grids[index, column], out, masks[index, column])
+                view, seat = game.views[fighter.team], first + column
+                if seat == view.first[view.team]:
+                    find_paths(view, paths)
+                observe(view, seat, paths, grids[index, column], out, masks[index, column])
 
 
 @rule
@@ -123,9 +128,10 @@ def sample(taken: Ints, thread: int, games: Sequence[Game], seed: int, actions: 
 
 def observe_team(views: Sequence[World], grids: Any, observations: Sequence[Observation], masks: Any) -> None:
     """Write a team's observations from its views alone."""
-    size = masks.shape[1]
+    size, paths = masks.shape[1], scratch(TeamPaths)
     for index in range(len(views)):
         view = views[index]
+        find_paths(view, paths)
         for column in range(size):
             out = observations[index * size + column]
-            observe(view, view.first[view.team] + column, grids[index, column], out, masks[index, column])
+            observe(view, view.first[view.team] + column, paths, grids[index, column], out, masks[index, column])

@@ -1,7 +1,7 @@
 """Everything that passes from the truth into a team's view passes through here."""
 
 from kq_env.arena import hooks
-from kq_env.arena.board import blocked, edge, is_inner, marked, put_edge, shade
+from kq_env.arena.board import blocked, edge, is_inner, is_water, marked, put_edge, shade, visit
 from kq_env.arena.events import DIED, tell, tell_only, witnesses
 from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, MAX_SIDE, VISITED, WALL, Square, beside
 from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
@@ -75,7 +75,7 @@ def place(game: Game, seat: int, square: int) -> None:
     """Put a fighter on a square."""
     fighter = game.world.fighters[seat]
     fighter.square = square
-    game.views[fighter.team].squares[square].marks |= VISITED
+    visit(game.views[fighter.team], square)
     game.moved |= 1 << seat
 
 
@@ -152,7 +152,8 @@ def is_veiled(game: Game, team: int, square: int, side: int) -> bool:
 @rule
 def _learn_edge(game: Game, team: int, square: int, side: int) -> None:
     kind = WALL if is_veiled(game, team, square, side) else edge(game.world, square, side)
-    put_edge(game.views[team], square, side, kind)
+    if not is_water(game.world, beside(square, side)):  # a shore never changes, and has only one face
+        put_edge(game.views[team], square, side, kind)
 
 
 @rule

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from kq_env.arena.grid import MAX_SIDE
-from kq_env.arena.state import FOES, FRIENDS, MAX_FIGHTERS
+from kq_env.arena.state import CARRY, FOES, FRIENDS, MAX_FIGHTERS
 from kq_env.native import Record, many, one, span
 
 LONG_AGO = 20  # rounds; ages and countdowns stop here
 LATE = 127
+LOOKAHEAD = 3  # steps along a path, to the square that gives its direction
 
 
 class Own(Record):
@@ -35,6 +36,34 @@ class Enemy(Record):
     age: int = span(0, LONG_AGO)  # rounds since it was last seen
 
 
+class Task(Record):
+    """The scenario's objective. It is all zeros if there is none, but for `rounds_left`."""
+
+    kind: int = span(0, CARRY)  # 0 none, 1 reach a square, 2 hold one, 3 carry treasure out
+    attacking: int = span(0, 1)  # another team wins when time runs out
+    defending: int = span(0, 1)  # this team does
+    dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to the objective
+    dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to it
+    to_hold: int = span(0, LONG_AGO)  # rounds for which it must yet be held, up to 20
+    rounds_left: int = span(0, LATE)  # after this one, until time runs out, up to 127
+
+
+class Path(Record):
+    """A shortest path on the team's map. It goes through shut doors only if there is no other."""
+
+    known: int = span(0, 1)  # there is such a place, and a way to it
+    dx: int = span(-LOOKAHEAD, LOOKAHEAD)  # squares east to where its first three steps lead
+    dy: int = span(-LOOKAHEAD, LOOKAHEAD)  # squares south to there
+    steps: int = span(0, LATE)  # its length, up to 127
+
+
+class Paths(Record):
+    objective: Path = one(Path)  # to the objective
+    trail: Path = one(Path)  # to where the enemy who was seen most lately was then
+    unexplored: Path = one(Path)  # to floor that is over three steps from everywhere that the team has been
+    safety: Path = one(Path)  # to floor that will not burn for six rounds; only once the fire is that near
+
+
 class Observation(Record):
     """Every field, a ruleset's too, must fit a signed byte and allow zero, which is what the fallen observe."""
 
@@ -45,3 +74,5 @@ class Observation(Record):
     me: Own = one(Own)
     allies: Sequence[Ally] = many(Ally, FRIENDS)
     enemies: Sequence[Enemy] = many(Enemy, FOES)
+    objective: Task = one(Task)  # what the game is won by
+    paths: Paths = one(Paths)  # the way to four places

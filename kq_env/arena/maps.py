@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kq_env.arena.board import edge, is_inner, put_edge, random_square
+from kq_env.arena.board import blocked, edge, is_inner, is_water, make_water, marked, put_edge, random_square
 from kq_env.arena.dice import Dice, below
 from kq_env.arena.grid import (
     ALL_SIDES,
@@ -11,18 +11,23 @@ from kq_env.arena.grid import (
     INSIDE,
     MAX_SIDE,
     NORTH,
+    NOWHERE,
     OPEN,
     SOUTH,
     WALL,
     WEST,
+    beside,
     square_at,
 )
+from kq_env.arena.paths import FAR, Flood, flood_from
+from kq_env.arena.set_pieces import is_in_set_piece, place_set_piece
 from kq_env.arena.sight import NORTH_BITS
-from kq_env.arena.state import Setup, World
-from kq_env.native import Record, copy_run, many, rule, scratch, span
+from kq_env.arena.state import Placement, Setup, World, draw_from
+from kq_env.native import Record, copy_record, copy_run, count_bits, fill, lowest_bit, many, rule, scratch, span, wipe
 
 MAX_BLOCKS = MAX_SIDE * MAX_SIDE // 2
 NO_HALLWAY = 4
+DETOUR = 8  # steps: the longest way round a square of water
 
 
 class Block(Record):
@@ -43,30 +48,55 @@ class Blocks(Record):
 
 
 @rule
-def lay_out(world: World, setup: Setup, dice: Dice) -> None:
-    """MAP-19: give a world its floor plan."""
-    for y in range(-1, world.height + 1):
-        copy_run(world.squares, square_at(-1, y), setup.plan, square_at(-1, y), world.width + 2)
-    if not setup.drawn:  # and so the plan was blank
-        _generate(world, setup, dice)
+def lay_out(world: World, setup: Setup, placement: Placement, dice: Dice) -> None:
+    """MAP-19: give a world its floor plan, clearing whatever a larger map left there."""
+    wipe(placement)
+    for y in range(-1, setup.height + 1):
+        if setup.drawn:
+            copy_run(world.squares, square_at(-1, y), setup.plan, square_at(-1, y), setup.width + 2)
+        else:
+            fill(world.squares, square_at(-1, y), setup.width + 2, 0)
+    if not setup.drawn:
+        _generate(world, draw_from(dice, setup.room_side), draw_from(dice, setup.doorways), dice)
+        _open_up(world, draw_from(dice, setup.openness), dice)
+        _hang_doors(world, draw_from(dice, setup.doors), dice)
+        if setup.piece_width:
+            place_set_piece(world, setup, placement, dice)
+        _dig_ponds(world, placement, draw_from(dice, setup.water), dice)
+    wipe(world.passages)
     for y in range(world.height):
-        east = north = 0
-        for x in range(world.width):
-            edges = world.squares[square_at(x, y)].edges & ALL_SIDES
-            east, north = east | (edges >> EAST & 1) << x, north | (edges >> NORTH & 1) << x
-        world.opaque[y] = east & (1 << world.width - 1) - 1 | (north << NORTH_BITS if y else 0)
+        _index_row(world, y)
 
 
 @rule
-def copy_plan(target: World, source: World) -> None:
-    for y in range(-1, source.height + 1):
+def _index_row(world: World, y: int) -> None:
+    """What `shade` does for one square, for a whole row of a map with no clouds."""
+    east = north = west = south = east_special = north_special = inside = above = 0
+    for x in range(world.width):
+        here, over = world.squares[square_at(x, y)], world.squares[square_at(x, y - 1)]
+        east, north = east | (here.edges >> EAST & 1) << x, north | (here.edges >> NORTH & 1) << x
+        west, south = west | (here.edges >> WEST & 1) << x, south | (over.edges >> SOUTH & 1) << x
+        east_special |= (here.edges >> EAST + 4 & 1) << x
+        north_special |= (here.edges >> NORTH + 4 & 1) << x
+        inside, above = inside | (here.marks & INSIDE) << x, above | (over.marks & INSIDE) << x
+    world.opaque[y] = east & west >> 1 | ((north & south) << NORTH_BITS if y else 0)
+    passages = world.passages
+    passages.east.rows[y], passages.north.rows[y] = inside & inside >> 1 & ~east, inside & above & ~north
+    passages.east_by_door.rows[y] = inside & inside >> 1 & (~east | east_special)
+    passages.north_by_door.rows[y] = inside & above & (~north | north_special)
+
+
+@rule
+def copy_plan(target: World, source: World, setup: Setup) -> None:
+    for y in range(-1, setup.height + 1):
         start = square_at(-1, y)
-        copy_run(target.squares, start, source.squares, start, source.width + 2)
+        copy_run(target.squares, start, source.squares, start, setup.width + 2)
     copy_run(target.opaque, 0, source.opaque, 0, source.height)
+    copy_record(target.passages, source.passages)
 
 
 @rule
-def _generate(world: World, setup: Setup, dice: Dice) -> None:
+def _generate(world: World, room_side: int, doorways: int, dice: Dice) -> None:
     """Cut the map with hallways, each at right angles to the last, and wall in the blocks that are left.
 
     Every hallway meets the one before it and every room opens onto one, so the map is connected without its doors.
@@ -80,19 +110,18 @@ def _generate(world: World, setup: Setup, dice: Dice) -> None:
     _push(blocks, 0, 0, world.width, world.height, NO_HALLWAY)
     _wall_in(world, blocks.stack[0])
     while blocks.waiting:
-        _cut(blocks, setup.room_side, dice)
+        _cut(blocks, room_side, dice)
     for index in range(blocks.rooms):
         _wall_in(world, blocks.room[index])
     for index in range(blocks.rooms):
         room = blocks.room[index]
         _open_doorway(world, room, room.front, dice)
         turn = below(dice, 3)
-        for extra in range(setup.doorways - 1):
+        for extra in range(doorways - 1):
             # A side against the outer wall cannot open, so the next side is tried.
             for tried in range(3):
                 if _open_doorway(world, room, (room.front + 1 + (turn + extra + tried) % 3) & 3, dice):
                     break
-    _hang_doors(world, setup.doors, dice)
 
 
 @rule
@@ -158,3 +187,43 @@ def _hang_doors(world: World, doors: int, dice: Dice) -> None:
             doors -= 1
             if doors == 0:
                 return
+
+
+@rule
+def _open_up(world: World, percent: int, dice: Dice) -> None:
+    """Take out inner walls at random, which turns rooms into ruins and then into a field."""
+    for y in range(world.height if percent else 0):
+        for square in range(square_at(0, y), square_at(world.width, y)):
+            for side in range(EAST, SOUTH + 1):
+                if blocked(world, square, side) and is_inner(world, square, side) and below(dice, 100) < percent:
+                    put_edge(world, square, side, OPEN)
+
+
+@rule
+def _dig_ponds(world: World, placement: Placement, squares: int, dice: Dice) -> None:
+    """Flood so many squares, most of them beside the last, as far as there is room."""
+    square = NOWHERE
+    for _ in range(squares * 20):
+        side = below(dice, 5)
+        square = beside(square, side) if side < 4 and is_water(world, square) else random_square(world, dice)
+        if marked(world, square, INSIDE) and not is_in_set_piece(placement, square) and _can_spare(world, square):
+            make_water(world, square)
+            squares -= 1
+            if squares == 0:
+                return
+
+
+@rule
+def _can_spare(world: World, square: int) -> bool:
+    """Whether a square has no door, and a short way round it."""
+    here, flood = world.squares[square], scratch(Flood)
+    edges = here.edges + 0
+    if edges > ALL_SIDES or count_bits(edges) > 2:  # with a dead end kept, the map is never all water
+        return False
+    here.edges = ALL_SIDES
+    flood_from(world, flood, beside(square, lowest_bit(~edges)), DETOUR)
+    here.edges = edges
+    for side in range(4):
+        if not blocked(world, square, side) and flood.steps[beside(square, side)] == FAR:
+            return False
+    return True

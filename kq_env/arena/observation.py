@@ -5,10 +5,11 @@ from typing import Any
 from kq_env.arena import hooks
 from kq_env.arena.dice import WORD
 from kq_env.arena.fire import rounds_until_fire
-from kq_env.arena.grid import ALLY, ENEMY, RADIUS, REMEMBERED, distance, square_at, x_of, y_of
-from kq_env.arena.layout import LATE, LONG_AGO, Observation
-from kq_env.arena.state import ALIVE, Choices, World, has_bit
-from kq_env.native import copy_run, fill, lowest_bit, rule, spread_bits, unaliased, wipe
+from kq_env.arena.grid import ALLY, ENEMY, NOWHERE, RADIUS, REMEMBERED, distance, square_at, x_of, y_of
+from kq_env.arena.layout import LATE, LONG_AGO, Observation, Task
+from kq_env.arena.state import ALIVE, NOBODY, Choices, World, has_bit, has_objective
+from kq_env.arena.wayfinding import TeamPaths
+from kq_env.native import copy_record, copy_run, fill, lowest_bit, rule, spread_bits, unaliased, wipe
 
 CROP = 2 * RADIUS + 1
 PLANES = ("edges", "floor", "marks", "contents")
@@ -16,13 +17,15 @@ _CONTENTS = PLANES.index("contents")
 
 
 @rule
-def observe(view: World, me: int, grid: Any, out: Observation, mask: Any) -> None:
-    """Write all three parts. The fallen get zeros, and a mask that allows only waiting."""
+def observe(view: World, me: int, found: TeamPaths, grid: Any, out: Observation, mask: Any) -> None:
+    """Write all three parts, after `find_paths`. The fallen get zeros, and a mask that allows only waiting."""
     _write_mask(view.choices[me], mask)
     wipe(out)
     if view.fighters[me].status == ALIVE:
         _crop(view, me, grid)
         _describe(view, me, out)
+        _describe_task(view, me, out.objective)
+        copy_record(out.paths, found.seats[me])
     else:
         fill(grid, 0, CROP, 0)
 
@@ -53,6 +56,18 @@ def _crop(view: World, me: int, grid: Any) -> None:
         sign = ALLY if other.team == view.team else ENEMY if has_bit(view.visible, seat) else REMEMBERED
         near = max(abs(dx), abs(dy)) <= RADIUS  # one who is too far adds nothing, to the corner
         grid[(dy + RADIUS) * near, (dx + RADIUS) * near, _CONTENTS] |= sign * near
+
+
+@unaliased
+def _describe_task(view: World, me: int, out: Task) -> None:
+    objective, square = view.objective, view.fighters[me].square
+    out.rounds_left = max(0, min(view.last_round - view.round, LATE))
+    if has_objective(objective):
+        out.kind, out.defending = objective.task, objective.defender == view.team
+        out.attacking = objective.defender != view.team and objective.defender != NOBODY
+        out.to_hold = max(0, min(objective.rounds - objective.held, LONG_AGO))
+        if objective.square != NOWHERE:
+            out.dx, out.dy = x_of(objective.square) - x_of(square), y_of(objective.square) - y_of(square)
 
 
 @unaliased

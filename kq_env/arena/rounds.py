@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from kq_env.arena import hooks
 from kq_env.arena.actions import WAIT, WORDS, allow, is_legal, rank_fighters
-from kq_env.arena.dice import WORD, Block, below, chacha20, draw_seed, seed_dice
+from kq_env.arena.dice import HELD_OUT_SEEDS, WORD, Block, Dice, below, chacha20, draw_seed, seed_dice
 from kq_env.arena.fire import burn, spread_fire
 from kq_env.arena.grid import NOWHERE
 from kq_env.arena.knowledge import brief, look, place, survey
 from kq_env.arena.maps import copy_plan, lay_out
+from kq_env.arena.objectives import judge_round, set_goal
 from kq_env.arena.state import (
     ABSENT,
     ALIVE,
@@ -18,12 +19,12 @@ from kq_env.arena.state import (
     NOBODY,
     ONGOING,
     SIGHT_ROWS,
-    UNDECIDED,
     UNSEEN,
     Fighter,
     Game,
     Setup,
     World,
+    draw_from,
     seats,
     team_bits,
     with_status,
@@ -41,10 +42,12 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     if game.veiled:
         fill(game.veils, 0, setup.teams * SIGHT_ROWS, 0)
     game.veiled, game.stirred = False, True
-    _set_clock(world, setup, NOBODY)
-    lay_out(world, setup, game.dice)
+    _draw_terms(world, setup, game.dice)
+    _set_clock(world, world, setup, NOBODY)
+    lay_out(world, setup, game.placement, game.dice)
+    line_up = below(game.dice, setup.line_ups) if setup.line_ups > 1 else 0
     for team in range(world.teams):
-        _seat_roster(game, setup, pool, team)
+        _seat_roster(game, setup, pool, team, line_up + setup.line_ups * (seed >= HELD_OUT_SEEDS))
     for team in range(world.teams):
         _open_view(game, setup, team)
     _deal_luck(game)
@@ -52,23 +55,33 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     for seat in range(seats(world)):
         if world.fighters[seat].status == ALIVE:
             place(game, seat, world.fighters[seat].square)
+    set_goal(game, setup)
     spread_fire(game)
     open_step(game)
 
 
 @rule
-def _set_clock(world: World, setup: Setup, team: int) -> None:
-    world.width, world.height, world.teams, world.team = setup.width, setup.height, setup.teams, team
+def _draw_terms(world: World, setup: Setup, dice: Dice) -> None:
+    world.width, world.height = draw_from(dice, setup.widths), draw_from(dice, setup.heights)
+    world.last_round = draw_from(dice, setup.rounds)
+    world.fire_round = draw_from(dice, setup.fire) * draw_from(dice, setup.fire_round)
+
+
+@rule
+def _set_clock(world: World, truth: World, setup: Setup, team: int) -> None:
+    world.width, world.height, world.teams, world.team = truth.width, truth.height, setup.teams, team
+    copy_record(world.objective, setup.objective)
     copy_run(world.first, 0, setup.first, 0, MAX_TEAMS + 1)
     world.steps, world.step, world.round = setup.steps, 0, 1
-    world.last_round, world.fire_round, world.visible = setup.last_round, setup.fire_round, 0
+    world.last_round, world.fire_round, world.visible = truth.last_round, truth.fire_round, 0
     fill(world.last_seen, 0, MAX_FIGHTERS, 0)
 
 
 @rule
-def _seat_roster(game: Game, setup: Setup, pool: Sequence[Fighter], team: int) -> None:
+def _seat_roster(game: Game, setup: Setup, pool: Sequence[Fighter], team: int, line_up: int) -> None:
     first, size = setup.first[team], setup.first[team + 1] - setup.first[team]
-    game.rosters[team] = below(game.dice, setup.pool_rosters[team])
+    choice = setup.pool_rosters[team]
+    game.rosters[team] = below(game.dice, choice) + choice * line_up * setup.outfitted[team]
     for index in range(size):
         fighter = game.world.fighters[first + index]
         copy_record(fighter, pool[setup.pool_start[team] + game.rosters[team] * size + index])
@@ -79,8 +92,8 @@ def _seat_roster(game: Game, setup: Setup, pool: Sequence[Fighter], team: int) -
 def _open_view(game: Game, setup: Setup, team: int) -> None:
     """A team starts out knowing the floor plan, and how many it faces."""
     view = game.views[team]
-    _set_clock(view, setup, team)
-    copy_plan(view, game.world)
+    _set_clock(view, game.world, setup, team)
+    copy_plan(view, game.world, setup)
     for seat in range(seats(view)):
         real, known = game.world.fighters[seat], view.fighters[seat]
         wipe(known)
@@ -94,7 +107,6 @@ def _deal_luck(game: Game) -> None:
     chacha20(block, game.seed, 0)
     for team in range(game.world.teams):
         game.views[team].luck = (block.words[team] & WORD) >> 1
-        below(game.dice, 1 << 31)  # unused, but every stored replay counts on this draw
 
 
 @rule
@@ -131,9 +143,7 @@ def _end_round(game: Game) -> None:
     world = game.world
     burn(game)
     hooks.close_round(game)
-    game.outcome = hooks.judge(game)
-    if game.outcome == ONGOING and world.round >= world.last_round:
-        game.outcome = UNDECIDED  # WIN-13
+    game.outcome = judge_round(game)
     if game.outcome == ONGOING:
         world.round += 1
         world.step = 0

@@ -7,7 +7,7 @@ either, and whatever is given only a team's view cannot depend on what the team 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from kq_env.arena.dice import MAX_SEED, WORD, Dice
+from kq_env.arena.dice import MAX_SEED, WORD, Dice, below
 from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, Square
 from kq_env.native import Ints, Record, flag, many, one, rule, span
 from kq_env.native.records import CACHE_LINE
@@ -34,6 +34,10 @@ STATUS_NAMES = ("absent", "alive", "dead", "gone", "unseen")
 
 # A game's outcome is the winning team, or one of these.
 DRAW, UNDECIDED, ONGOING = -1, -2, -3
+
+NO_TASK, REACH, HOLD, CARRY = range(4)
+TASK_NAMES = ("none", "reach", "hold", "carry")
+MAX_HOLD = 100  # rounds
 
 
 class Fighter(Record):
@@ -74,6 +78,33 @@ class Told(NamedTuple):
     whole: bool  # it has the form of a view that the engine made
 
 
+class Objective(Record):
+    """How a game can be won, other than by outliving everyone. See `objectives`."""
+
+    task: int = span(NO_TASK, CARRY, names=TASK_NAMES)  # of every team but the defender
+    defender: int = span(NOBODY, MAX_TEAMS - 1, names=("nobody", *TEAM_NAMES), default=NOBODY)
+    square: int = span(0, SQUARES - 1)  # to reach or hold; for CARRY, where the team should go next
+    rounds: int = span(0, MAX_HOLD)  # for which it must be held
+    held: int = span(0, MAX_HOLD)  # rounds running so far
+    holder: int = span(NOBODY, MAX_TEAMS - 1, names=("nobody", *TEAM_NAMES), default=NOBODY)
+
+
+class SquareSet(Record):
+    grain = CACHE_LINE
+
+    rows: Ints = span(0, WORD, MAX_SIDE)  # bit x of row y
+
+
+class Passages(Record):
+    """The map again, as `wayfinding` searches it. All of it follows from the squares."""
+
+    east: SquareSet = one(SquareSet)  # the squares from which one can step east
+    north: SquareSet = one(SquareSet)
+    visited: SquareSet = one(SquareSet)
+    east_by_door: SquareSet = one(SquareSet)  # likewise, if every door were open
+    north_by_door: SquareSet = one(SquareSet)
+
+
 class World(Record):
     width: int = span(1, MAX_SIDE)
     height: int = span(1, MAX_SIDE)
@@ -88,9 +119,11 @@ class World(Record):
     luck: int = span(0, 2**31 - 1)  # in a view: seeds the dice of the team's bot, which are not the game's
     visible: int = span(0, EVERYONE)  # in a view: a bit for each enemy that some teammate perceives now
     last_seen: Ints = span(0, MAX_ROUNDS + 1, MAX_FIGHTERS)  # in a view: the round
+    objective: Objective = one(Objective)
     fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
     choices: Sequence[Choices] = many(Choices, MAX_FIGHTERS)  # in a view, for its own fighters
     opaque: Ints = span(0, 2**63 - 1, SIGHT_ROWS)  # a bit for each edge that stops sight: see `sight`
+    passages: Passages = one(Passages)
     squares: Sequence[Square] = many(Square, SQUARES)
 
     def presume(self, told: Told) -> None:
@@ -117,12 +150,23 @@ class News(Record):
     unaware: int = span(0, ALL_TEAMS)
 
 
+class Placement(Record):
+    """Where a generated map has its set piece. It is all zeros if there is none."""
+
+    x: int = span(0, MAX_SIDE - 1)
+    y: int = span(0, MAX_SIDE - 1)
+    width: int = span(0, MAX_SIDE)
+    height: int = span(0, MAX_SIDE)
+    turn: int = span(0, 7)
+
+
 class Game(Record):
     dice: Dice = one(Dice)
     seed: int = span(0, MAX_SEED)
     next_seed: int = span(0, MAX_SEED)  # the seed of the game that follows this one
     outcome: int = span(ONGOING, MAX_TEAMS - 1)
     rosters: Ints = span(0, 32767, MAX_TEAMS)  # which of its scenario's rosters each team drew
+    placement: Placement = one(Placement)
     order: Ints = span(0, MAX_FIGHTERS - 1, MAX_FIGHTERS)  # see `turn_order`
     masked: int = span(0, EVERYONE)  # a bit for each fighter whose last action was not legal
     stirred: bool = flag()  # who perceives whom may have changed in any way since everyone last looked
@@ -146,28 +190,55 @@ class Symbol(Record):
     side: int = span(NOBODY, 3)  # NOBODY if it is in the square, not on an edge
 
 
+class Range(Record):
+    """A number that is drawn afresh for each game, unless its ends are equal."""
+
+    low: int = span(0, MAX_ROUNDS)
+    high: int = span(0, MAX_ROUNDS)
+
+
 class Setup(Record):
     """A scenario, as compiled code reads it."""
 
-    width: int = span(1, MAX_SIDE)
+    width: int = span(1, MAX_SIDE)  # of its largest map
     height: int = span(1, MAX_SIDE)
     teams: int = span(2, MAX_TEAMS)
     first: Ints = span(0, MAX_FIGHTERS, MAX_TEAMS + 1)
     steps: int = span(1, 4)
-    last_round: int = span(1, MAX_ROUNDS)
-    fire_round: int = span(0, MAX_ROUNDS)
+    rounds: Range = one(Range)
+    fire: Range = one(Range)  # 1 if it is ever lit
+    fire_round: Range = one(Range)
+    objective: Objective = one(Objective)
     slots: Ints = span(NOBODY, FOES + FRIENDS - 1, MAX_ACTIONS)  # see `ActionTable.slots`
-    pool_start: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # where each team's rosters begin in the pool of fighters
-    pool_rosters: Ints = span(0, 32767, MAX_TEAMS)
-    room_side: int = span(2, MAX_SIDE)  # generated maps: a block longer than this is cut by a hallway
-    doorways: int = span(1, 16)  # in each room
-    doors: int = span(0, 200)
-    drawn: bool = flag()  # `plan` and `symbols` hold a map drawn by hand
+    # The pool of fighters. A game draws one of the line-ups, which fixes each team's size and funds.
+    line_ups: int = span(1, 32767)
+    pool_start: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # where each team's rosters begin
+    pool_rosters: Ints = span(0, 32767, MAX_TEAMS)  # how many a team draws from in one game
+    outfitted: Ints = span(0, 1, MAX_TEAMS)  # its rosters are random: some for each line-up, then as many held out
+    # Generated maps.
+    widths: Range = one(Range)
+    heights: Range = one(Range)
+    room_side: Range = one(Range)  # a block longer than this is cut by a hallway
+    doorways: Range = one(Range)  # in each room
+    doors: Range = one(Range)
+    openness: Range = one(Range)  # the percentage of inner walls that are taken out
+    water: Range = one(Range)  # squares
+    # Drawn maps, and set pieces: `plan` and `symbols` hold the drawing.
+    drawn: bool = flag()  # it is the whole map
+    piece_width: int = span(0, MAX_SIDE)
+    piece_height: int = span(0, MAX_SIDE)
     busy_count: int = span(0, MAX_BUSY_LINES)
     busy_lines: Ints = span(0, 2**31 - 1, MAX_BUSY_LINES)  # see `footprint`
     symbol_count: int = span(0, MAX_SYMBOLS)
     symbols: Sequence[Symbol] = many(Symbol, MAX_SYMBOLS)
     plan: Sequence[Square] = many(Square, SQUARES)
+
+
+@rule
+def draw_from(dice: Dice, numbers: Range) -> int:
+    if numbers.low == numbers.high:
+        return numbers.low
+    return numbers.low + below(dice, numbers.high - numbers.low + 1)
 
 
 @rule
@@ -194,3 +265,8 @@ def with_status(world: World, status: int) -> int:
 @rule
 def has_bit(bits: int, index: int) -> bool:
     return bits >> index & 1 != 0
+
+
+@rule
+def has_objective(objective: Objective) -> bool:
+    return objective.task != NO_TASK or objective.defender != NOBODY

@@ -40,9 +40,39 @@ def shuffled(lanes: Lanes, shuffle: Shuffle) -> Lanes:
     return shuffle.pick(lanes, 0)
 
 
+def load(array: Any) -> Lanes:
+    """A record's array that is LANES bytes long."""
+    return np.frombuffer(bytes_of(array), np.uint8).copy()
+
+
 def store(array: Any, lanes: Lanes) -> None:
-    """Fill a record's array of bytes, a multiple of 32 long, from the first lanes."""
-    bytes_of(array)[:] = lanes[: len(array)].tobytes()
+    """Fill a record's array, a multiple of 32 bytes long, from the first lanes."""
+    bytes_of(array)[:] = lanes[: len(bytes_of(array))].tobytes()
+
+
+def either(first: Lanes, second: Lanes) -> Lanes:
+    return first | second
+
+
+def both(first: Lanes, second: Lanes) -> Lanes:
+    return first & second
+
+
+def without(first: Lanes, second: Lanes) -> Lanes:
+    return first & ~second
+
+
+def any_set(lanes: Lanes) -> bool:
+    return bool(lanes.any())
+
+
+def words_up(lanes: Lanes) -> Lanes:
+    """Shift each 32-bit word up by one bit."""
+    return (lanes.view(np.uint32) << 1).view(np.uint8)
+
+
+def words_down(lanes: Lanes) -> Lanes:
+    return (lanes.view(np.uint32) >> 1).view(np.uint8)
 
 
 def added(first: Lanes, second: Lanes) -> Lanes:

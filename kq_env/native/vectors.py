@@ -12,6 +12,7 @@ from kq_env.native.lanes import LANES, Shuffle
 from kq_env.native.primitives import element, twin
 
 _WINDOW = 64  # bytes loaded at once
+_WORDS = ir.VectorType(cgutils.int32_t, LANES // 4)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
@@ -83,11 +84,50 @@ def _shuffled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @twin(lanes.store)
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    for first in range(0, signature.args[0].nitems, 32):
-        start, _ = element(context, builder, signature.args[0], args[0], cgutils.intp_t(first))
+    array, size = signature.args[0], signature.args[0].dtype.bitwidth // 8
+    for first in range(0, array.nitems * size, 32):
+        start, _ = element(context, builder, array, args[0], cgutils.intp_t(first // size))
         part = _shuffle(builder, args[1], args[1], list(range(first, first + 32)))
         builder.store(part, builder.bitcast(start, part.type.as_pointer()), align=1)
     return context.get_dummy_value()
+
+
+@twin(lanes.load, _gives_lanes)
+def _load_all(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _load(builder, element(context, builder, signature.args[0], args[0], cgutils.intp_t(0))[0], LANES)
+
+
+@twin(lanes.either, _gives_lanes)
+def _either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.or_(*args)
+
+
+@twin(lanes.both, _gives_lanes)
+def _both(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.and_(*args)
+
+
+@twin(lanes.without, _gives_lanes)
+def _without(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.and_(args[0], builder.not_(args[1]))
+
+
+@twin(lanes.any_set, lambda *_: types.boolean)
+def _any_set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    words = builder.bitcast(args[0], _WORDS)
+    name, kind = f"llvm.vector.reduce.or.v{_WORDS.count}i32", ir.FunctionType(_WORDS.element, [_WORDS])
+    merged = builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [words])
+    return builder.icmp_unsigned("!=", merged, merged.type(0))
+
+
+@twin(lanes.words_up, _gives_lanes)
+def _words_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.bitcast(builder.shl(builder.bitcast(args[0], _WORDS), _WORDS(1)), args[0].type)
+
+
+@twin(lanes.words_down, _gives_lanes)
+def _words_down(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.bitcast(builder.lshr(builder.bitcast(args[0], _WORDS), _WORDS(1)), args[0].type)
 
 
 @twin(lanes.added, _gives_lanes)

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from kq_env.arena.grid import MAX_SIDE
-from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS, MAX_TEAMS
+from kq_env.arena.state import MAX_FIGHTERS, MAX_HOLD, MAX_ROUNDS, MAX_TEAMS, TASK_NAMES, TEAM_NAMES
 from kq_env.errors import MAX_DIGITS, MAX_FAULTS, TOO_LONG, as_text, is_too_long, match_name, nearest, plain, unknown
+from kq_env.rulesets.ranges import OrRange, in_line_up
 
 FORMAT_VERSION = 1
+MAX_ROSTERS = 1000  # that one team may list
 
 
 class UnknownKeysError(ValueError):
@@ -92,11 +94,14 @@ class MapEntry(Typed):
 
     drawing: str | None = None
     file: str | None = None
-    width: Whole = Field(12, ge=4, le=MAX_SIDE)
-    height: Whole = Field(12, ge=4, le=MAX_SIDE)
-    room_side: Whole = Field(4, ge=2, le=MAX_SIDE)
-    doorways: Whole = Field(2, ge=1, le=16)
-    doors: Whole = Field(0, ge=0, le=200)
+    width: Annotated[Whole, Field(ge=4, le=MAX_SIDE), OrRange] = 12
+    height: Annotated[Whole, Field(ge=4, le=MAX_SIDE), OrRange] = 12
+    room_side: Annotated[Whole, Field(ge=2, le=MAX_SIDE), OrRange] = 4
+    doorways: Annotated[Whole, Field(ge=1, le=16), OrRange] = 2
+    doors: Annotated[Whole, Field(ge=0, le=200), OrRange] = 0
+    openness: Annotated[Whole, Field(ge=0, le=100), OrRange] = 0  # percent
+    water: Annotated[Whole, Field(ge=0, le=200), OrRange] = 0  # squares
+    set_piece: str | None = None  # a drawing
 
     @model_validator(mode="after")
     def _check_one_source(self) -> Self:
@@ -107,16 +112,56 @@ class MapEntry(Typed):
         return self
 
 
+class ObjectiveEntry(Typed):
+    defender: Annotated[str, one_of("team", TEAM_NAMES)] | None = None
+    task: Annotated[str, one_of("task", TASK_NAMES)] = "none"
+    rounds: Whole = Field(3, ge=1, le=MAX_HOLD)
+
+    @model_validator(mode="after")
+    def _check_rounds_apply(self) -> Self:
+        if self.task != "hold" and self.model_dump(exclude_defaults=True).get("rounds"):
+            raise ValueError(f"rounds applies only to the task hold, not {self.task}")
+        return self
+
+
+def _roster_source(source: Any) -> Any:
+    sources = source if isinstance(source, list | tuple) else [source or ""]
+    if not 0 < len(sources) <= MAX_ROSTERS or not all(isinstance(each, str | dict) for each in sources):
+        raise ValueError(f"must be a name or a path in quotes, a roster's own table, or a list of up to {MAX_ROSTERS}")
+    return source.strip() if isinstance(source, str) else source
+
+
+TeamSize = Annotated[Whole, Field(ge=1, le=MAX_FIGHTERS - 1), OrRange]
+Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS), OrRange]
+
+
 class TeamEntry(Typed):
-    roster: str | None = None  # a shipped roster's name, or a path; without one, each game draws a random team
-    size: Whole | None = Field(None, ge=1, le=MAX_FIGHTERS - 1)
+    roster: Annotated[Any, AfterValidator(_roster_source)] = None  # without one, each game draws a random team
+    size: TeamSize | None = None
+
+    @property
+    def roster_sources(self) -> list[str | dict[str, Any]]:
+        return list(self.roster) if isinstance(self.roster, list | tuple) else [self.roster] if self.roster else []
 
 
 class ScenarioFile(Versioned):
+    # The keys that shape a team, each with the key by which one team can have its own.
+    team_keys: ClassVar[dict[str, str]] = {"team_size": "size"}
+
     about: Annotated[str, AfterValidator(_printable)] = ""
-    team_size: Whole = Field(4, ge=1, le=MAX_FIGHTERS - 1)
-    rounds: Whole = Field(100, ge=1, le=MAX_ROUNDS)
-    fire: bool = True
-    fire_round: Whole = Field(20, ge=1, le=MAX_ROUNDS)
+    team_size: TeamSize = 4
+    rounds: Rounds = 100
+    fire: Annotated[bool, OrRange] = True
+    fire_round: Rounds = 20
     map: MapEntry = Field(default_factory=MapEntry)
+    objective: ObjectiveEntry = Field(default_factory=ObjectiveEntry)
     teams: Sequence[TeamEntry] = Field(default_factory=lambda: [TeamEntry()] * 2, min_length=2, max_length=MAX_TEAMS)
+
+    def for_team(self, team: int, line_up: int | None = None) -> Self:
+        """The scenario with one team's own size and funds in place of the usual. A line-up settles their ranges."""
+        terms = {}
+        for key, own_key in self.team_keys.items():
+            own = getattr(self.teams[team], own_key)
+            value, label = (getattr(self, key), key) if own is None else (own, f"{key} {team}")
+            terms[key] = value if line_up is None else in_line_up(value, label, line_up)
+        return self.model_copy(update=terms)

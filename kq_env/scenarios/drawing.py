@@ -6,43 +6,45 @@
     |     #     |
     +---+---+---+
 
-`#` is solid rock, `D` a door, and digits are where teams start.
+`#` is solid rock, `~` water, `!` the objective, `D` a door, and digits are where teams start.
 Lines that start with `+` hold the edges between rows of squares. The first one fixes how wide a square is drawn.
 """
 
 import re
 from collections.abc import Iterator
 
-from kq_env.arena.board import put_edge
-from kq_env.arena.grid import DOOR, INSIDE, MAX_SIDE, NORTH, OPEN, WALL, WEST, beside, square_at, x_of, y_of
+from kq_env.arena.board import make_water, put_edge
+from kq_env.arena.grid import ALL_SIDES, DOOR, INSIDE, MAX_SIDE, NORTH, OPEN, WALL, WEST, beside, square_at, x_of, y_of
+from kq_env.arena.objectives import GOAL_LETTER
 from kq_env.arena.paths import Flood, add_source, drain, spread
 from kq_env.arena.state import MAX_SYMBOLS, MAX_TEAMS, NOBODY, TEAM_NAMES, Setup, World
 from kq_env.errors import KillQuestError
 from kq_env.native import copy_run
 from kq_env.rulesets.base import AnyRuleset
 
-ROCK = "#"
+ROCK, WATER, GOAL = "#", "~", chr(GOAL_LETTER)
 STARTS = "".join(str(team + 1) for team in range(MAX_TEAMS))
 EDGES = {"": OPEN, "-": WALL, "|": WALL, "d": DOOR}
 
 
-def draw(setup: Setup, text: str, ruleset: AnyRuleset) -> list[str]:
+def draw(setup: Setup, text: str, ruleset: AnyRuleset, set_piece: bool = False) -> list[str]:
     """Read a drawing into a setup's floor plan and symbols. Returns a line on each sign that can have no effect."""
     lines = [(number, line.strip().lower()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     pitch = _measure(setup, lines)
     world = World()
     world.width, world.height = setup.width, setup.height
-    setup.drawn = True
     idle: list[str] = []
+    water = []
     for number, square, letters in _squares(lines, pitch, setup.width):
         idle += (f"line {number}: {cause}" for cause in _idle_in_square(letters, setup.teams))
         if ROCK not in letters:
             world.squares[square].marks = INSIDE
-            for letter in letters:
-                if letter not in STARTS and letter not in ruleset.square_letters:
-                    legend = {ROCK: "rock", "1-4": "a team's start", **ruleset.square_letters}
-                    raise KillQuestError(f"line {number}: {letter!r} means nothing in a square; use {_legend(legend)}")
-                _add_symbol(setup, letter, square, NOBODY)
+            if WATER in letters and WATER not in ruleset.square_letters:
+                if letters.strip(WATER):
+                    raise KillQuestError(f"line {number}: {letters.replace(WATER, '')!r} cannot be in the water")
+                water.append(square)
+            else:
+                _add_square_symbols(setup, number, square, letters, ruleset)
     for number, square, side, signs in _edges(lines, pitch, setup.width):
         letter = signs[:1]
         floors = sum(world.squares[each].marks & INSIDE for each in (square, beside(square, side)))
@@ -56,8 +58,50 @@ def draw(setup: Setup, text: str, ruleset: AnyRuleset) -> list[str]:
         kind = EDGES.get(letter, OPEN)
         put_edge(world, square, side, WALL if floors < 2 and kind == OPEN else kind)
     _check_connected(world)
+    if water:
+        _flood(setup, world, water, set_piece)
+    if set_piece:
+        _check_rim(world)
     copy_run(setup.plan, 0, world.squares, 0, len(setup.plan))
     return list(dict.fromkeys(idle))
+
+
+def _add_square_symbols(setup: Setup, number: int, square: int, letters: str, ruleset: AnyRuleset) -> None:
+    for letter in letters:
+        if letter not in STARTS + GOAL and letter not in ruleset.square_letters:
+            legend = {ROCK: "rock", WATER: "water", "1-4": "a team's start", GOAL: "the objective"}
+            meanings = _legend({**legend, **ruleset.square_letters})
+            raise KillQuestError(f"line {number}: {letter!r} means nothing in a square; use {meanings}")
+        _add_symbol(setup, letter, square, NOBODY)
+
+
+def _flood(setup: Setup, world: World, water: list[int], set_piece: bool) -> None:
+    """Water may make islands, as long as nobody could arrive on one by chance."""
+    on_edges = [setup.symbols[index] for index in range(setup.symbol_count) if setup.symbols[index].side != NOBODY]
+    dry = {each for symbol in on_edges for each in (symbol.square, beside(symbol.square, symbol.side))}
+    for square in water:
+        if square in dry or world.squares[square].edges > ALL_SIDES:
+            raise KillQuestError(f"the water in {_place(square)} can have only walls round it, or nothing")
+        make_water(world, square)
+    starts = {chr(setup.symbols[index].letter) for index in range(setup.symbol_count)}
+    if not set_piece and not starts >= set(STARTS[: setup.teams]) and (islands := _cut_off(world)):
+        raise KillQuestError(f"water cuts off the square in {_place(islands[0])}, so every team's start must be drawn")
+
+
+def _check_rim(world: World) -> None:
+    """A set piece must not cut the map that it is set in."""
+    cut_off = _cut_off(world)
+    for y in range(world.height):
+        for x in range(world.width):
+            square, on_rim = square_at(x, y), x in (0, world.width - 1) or y in (0, world.height - 1)
+            if on_rim and (square in cut_off or not world.squares[square].marks & INSIDE):
+                raise KillQuestError(
+                    f"its outermost squares must be connected floor, and that in {_place(square)} is not"
+                )
+
+
+def _place(square: int) -> str:
+    return f"row {y_of(square) + 1}, column {x_of(square) + 1}"
 
 
 def _on_map(setup: Setup, square: int) -> bool:
@@ -146,26 +190,24 @@ def _legend(meanings: dict[str, str]) -> str:
 
 
 def _check_connected(world: World) -> None:
-    """MAP-19: every square can be reached from every other, if need be through doors."""
-    floor = {
-        square_at(x, y): (x, y)
-        for y in range(world.height)
-        for x in range(world.width)
-        if world.squares[square_at(x, y)].marks & INSIDE
-    }
-    if not floor:
-        raise KillQuestError("the map is all rock")
-    flood = Flood()
-    frontier = [next(iter(floor))]
-    unreached = dict(floor)
+    """MAP-19: every square can be reached from every other, if need be through doors or over water."""
+    if cut_off := _cut_off(world):
+        raise KillQuestError(
+            f"the square in {_place(cut_off[0])} is walled off; open a way to it, or draw {ROCK} there"
+        )
+
+
+def _cut_off(world: World) -> list[int]:
+    """The floor that cannot be reached from its first square."""
+    squares = (square_at(x, y) for y in range(world.height) for x in range(world.width))
+    unreached = dict.fromkeys((square for square in squares if world.squares[square].marks & INSIDE), True)
+    if not unreached:
+        raise KillQuestError("the map is all rock or water")
+    flood, frontier = Flood(), [next(iter(unreached))]
     while frontier:  # a long maze outruns one flood's count of steps
         drain(world, flood)
         for square in frontier:
             add_source(flood, square)
-        spread(world, flood, len(floor), True)
+        spread(world, flood, MAX_SIDE**2, True)
         frontier = [square for square in flood.order[: flood.count] if unreached.pop(square, None)]
-    if unreached:
-        x, y = next(iter(unreached.values()))
-        raise KillQuestError(
-            f"the square in row {y + 1}, column {x + 1} is walled off; open a way to it, or draw {ROCK} there"
-        )
+    return list(unreached)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from kq_env.errors import KillQuestError, as_text
 from kq_env.rulesets import get_ruleset
@@ -22,7 +23,11 @@ def ruleset_of(table: dict[str, object], path: object, default: str = "killquest
 def load_roster(source: Source, scenario: ScenarioFile | None = None, beside: Path = Path()) -> Roster:
     """Read a shipped roster by name, or a file, and check it: against a scenario's limits too, if one is given."""
     path = locate("roster", source, beside)
-    table = read_toml(path)
+    return roster_from(read_toml(path), path, scenario)
+
+
+def roster_from(table: dict[str, Any], path: object, scenario: ScenarioFile | None = None) -> Roster:
+    """A roster from its keys. `path` says where they are, in messages."""
     ruleset = ruleset_of(table, path, scenario.ruleset if scenario else "killquest")
     if scenario and ruleset.name != scenario.ruleset:
         raise KillQuestError(f"{path}: ruleset: this team is for {ruleset.name}, not {scenario.ruleset}")

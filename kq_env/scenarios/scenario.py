@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_env.arena.footprint import note_busy_lines
-from kq_env.arena.state import MAX_FIGHTERS, TEAM_NAMES, Game
+from kq_env.arena.state import MAX_FIGHTERS, TEAM_NAMES, Game, Setup
 from kq_env.errors import KillQuestError
 from kq_env.rulesets import get_ruleset, register_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
+from kq_env.rulesets.ranges import lowest
 from kq_env.rulesets.schema import Roster, ScenarioFile
-from kq_env.scenarios.drawing import draw
 from kq_env.scenarios.faults import checked, notify, refuse
 from kq_env.scenarios.files import SHIPPED, Source, locate, read_text, read_toml
-from kq_env.scenarios.pools import RANDOM_ROSTERS, pool_of, random_pool
-from kq_env.scenarios.rosters import load_roster, random_roster, ruleset_of
+from kq_env.scenarios.pools import RandomTeams, line_ups_of, pool_of
+from kq_env.scenarios.rosters import load_roster, roster_from, ruleset_of
+from kq_env.scenarios.setup import set_clock, set_map, set_objective
 
 
 class Scenario:
@@ -32,10 +33,10 @@ class Scenario:
     def __init__(self, name: str, spec: ScenarioFile, drawing: str | None, rosters: Sequence[Sequence[Roster]]) -> None:
         self.name, self.spec, self.drawing, self.rosters = name, spec, drawing, rosters
         self.ruleset: AnyRuleset = get_ruleset(spec.ruleset)
-        self._heads = [team.size or spec.team_size for team in spec.teams]
+        self._random = [RandomTeams(self.ruleset, spec, team) for team in range(len(spec.teams))]
         self.sizes = [
-            max((len(self.ruleset.muster(roster)) for roster in given), default=self.ruleset.seats(heads))
-            for given, heads in zip(rosters, self._heads, strict=True)
+            max((len(self.ruleset.muster(roster)) for roster in given), default=random.seats)
+            for given, random in zip(rosters, self._random, strict=True)
         ]
         if sum(self.sizes) > MAX_FIGHTERS:
             raise KillQuestError(f"{name}: teams: {sum(self.sizes)} fighters in all; the limit is {MAX_FIGHTERS}")
@@ -55,17 +56,20 @@ class Scenario:
 
     def with_rosters(self, rosters: Mapping[int, Sequence[Roster]]) -> "Scenario":
         """The same scenario, with some teams drawing from the given rosters."""
-        for roster in itertools.chain(*rosters.values()):
-            refuse(roster.name, self.ruleset.faults(roster, self.spec))
+        for team, given in rosters.items():
+            for roster in given:
+                refuse(roster.name, self.ruleset.faults(roster, self.spec.for_team(team)))
         chosen = [rosters.get(team, usual) for team, usual in enumerate(self.rosters)]
         return Scenario(self.name, self.spec, self.drawing, chosen)
 
     def roster(self, game: Game, team: int) -> Roster:
         """The roster that a team drew for a game."""
         index = game.rosters[team]
-        if self.rosters[team]:
-            return self.rosters[team][index]
-        return random_roster(self.ruleset, self.spec, self._heads[team], index)
+        return self.rosters[team][index] if self.rosters[team] else self._random[team].roster(index)
+
+    def terms(self, game: Game, team: int) -> ScenarioFile:
+        """The scenario's keys, with the size and funds that a random team drew for a game."""
+        return self.spec.for_team(team) if self.rosters[team] else self._random[team].terms(game.rosters[team])
 
     def names(self, game: Game) -> list[str]:
         """The name of the fighter in each seat of a game; an empty seat has an empty name."""
@@ -79,45 +83,50 @@ class Scenario:
     def pool(self) -> NDArray[np.void]:
         """Every team's rosters, as fighter records."""
         pools = [
-            pool_of(self.ruleset, given, size) if given else random_pool(self.ruleset, self.spec, heads)
-            for team, (given, heads, size) in enumerate(zip(self.rosters, self._heads, self.sizes, strict=True))
+            pool_of(self.ruleset, given, self.sizes[team]) if given else self._random[team].pool()
+            for team, given in enumerate(self.rosters)
             if self._sharer(team) == team
         ]
         return np.frombuffer(bytearray().join(pool.tobytes() for pool in pools), self.ruleset.fighter.dtype)
 
     def _sharer(self, team: int) -> int:
         """The first team that draws from the same rosters as this one."""
-        draws = list(zip(self.rosters, self._heads, strict=True))
+        draws = [given or random.identity for given, random in zip(self.rosters, self._random, strict=True)]
         return draws.index(draws[team])
 
     def _build_setup(self) -> NDArray[np.void]:
         spec, setup = self.spec, self.ruleset.setup()
         setup.teams, setup.steps = len(self.teams), len(self.ruleset.steps)
-        setup.last_round, setup.fire_round = spec.rounds, spec.fire_round if spec.fire else 0
-        setup.width, setup.height = spec.map.width, spec.map.height
-        setup.room_side, setup.doorways, setup.doors = spec.map.room_side, spec.map.doorways, spec.map.doors
         for action, slot in enumerate(self.ruleset.actions.slots):
             setup.slots[action] = slot
-        start = 0
-        for team, size in enumerate(self.sizes):
-            setup.first[team + 1] = self.first[team + 1]
-            setup.pool_rosters[team] = len(self.rosters[team]) or RANDOM_ROSTERS
-            if self._sharer(team) == team:
-                setup.pool_start[team] = start
-                start += setup.pool_rosters[team] * size
-            else:
-                setup.pool_start[team] = setup.pool_start[self._sharer(team)]
+        self._seat_teams(setup)
+        set_clock(setup, spec)
         try:
-            if self.drawing is not None:
-                self.idle_signs = draw(setup, self.drawing, self.ruleset)
+            self.idle_signs = set_map(setup, spec.map, self.drawing, self.ruleset)
         except KillQuestError as error:
-            raise KillQuestError(f"{self.name}: map {spec.map.file or 'drawing'}: {error}") from None
+            raise KillQuestError(f"{self.name}: map {_drawing_name(spec)}: {error}") from None
+        refuse(self.name, set_objective(setup, spec, self.ruleset))
         try:
             self.ruleset.configure(setup, spec)
         except KillQuestError as error:
             refuse(self.name, str(error).splitlines())
         note_busy_lines(setup, self.ruleset.game)
         return setup.as_array()
+
+    def _seat_teams(self, setup: Setup) -> None:
+        setup.line_ups, start = line_ups_of(self.spec), 0
+        for team, (given, random) in enumerate(zip(self.rosters, self._random, strict=True)):
+            setup.first[team + 1] = self.first[team + 1]
+            setup.pool_rosters[team], setup.outfitted[team] = len(given) or random.choice, not given
+            if self._sharer(team) == team:
+                setup.pool_start[team] = start
+                start += (len(given) or random.count) * self.sizes[team]
+            else:
+                setup.pool_start[team] = setup.pool_start[self._sharer(team)]
+
+
+def _drawing_name(spec: ScenarioFile) -> str:
+    return spec.map.file or ("drawing" if spec.map.set_piece is None else "set_piece")
 
 
 def _restore(ruleset: AnyRuleset, *parts: Any) -> Scenario:
@@ -126,27 +135,38 @@ def _restore(ruleset: AnyRuleset, *parts: Any) -> Scenario:
     return Scenario(*parts)
 
 
+def _rosters_of(spec: ScenarioFile, team: int, beside: Path, faults: list[str]) -> list[Roster]:
+    """Those that a team lists. Whatever is wrong with them is added to `faults`."""
+    entry, terms, where = spec.teams[team], spec.for_team(team), f"teams[{team + 1}]"
+    rosters = []
+    for number, source in enumerate(entry.roster_sources, 1):
+        try:
+            if isinstance(source, dict):
+                roster = roster_from(source, f"table {number}", terms)
+            else:
+                roster = load_roster(source, terms, beside)
+        except KillQuestError as error:
+            faults += [f"{where}.roster: {fault}" for fault in str(error).splitlines()]
+            continue
+        if entry.size and not lowest(entry.size) <= len(roster.fighters) <= entry.size:
+            faults.append(f"{where}.size: {entry.size}, but its roster has {len(roster.fighters)} fighters")
+        rosters.append(roster)
+    return rosters
+
+
 def scenario_from(table: dict[str, Any], name: str = "scenario", beside: Path = Path()) -> Scenario:
     """A scenario from the keys of a scenario file. Paths in it are relative to `beside`."""
     ruleset = ruleset_of(table, name)
     spec: ScenarioFile = checked(ruleset.scenario_file, table, name).model_copy(update={"ruleset": ruleset.name})
-    rosters, faults = [], []
-    for number, team in enumerate(spec.teams, 1):
-        try:
-            given = [load_roster(team.roster, spec, beside)] if team.roster else []
-        except KillQuestError as error:
-            faults += [f"teams[{number}].roster: {fault}" for fault in str(error).splitlines()]
-            continue
-        if given and team.size and len(given[0].fighters) != team.size:
-            faults.append(f"teams[{number}].size: {team.size}, but its roster has {len(given[0].fighters)} fighters")
-        rosters.append(given)
+    faults: list[str] = []
+    rosters = [_rosters_of(spec, team, beside, faults) for team in range(len(spec.teams))]
     refuse(name, faults)
     try:
         drawing = read_text(locate("map", spec.map.file, beside)) if spec.map.file else spec.map.drawing
     except KillQuestError as error:
         raise KillQuestError(f"{name}: map.file: {error}") from None
     scenario = Scenario(name, spec, drawing, rosters)
-    notify(f"{name}: map {spec.map.file or 'drawing'}", scenario.idle_signs)
+    notify(f"{name}: map {_drawing_name(spec)}", scenario.idle_signs)
     return scenario
 
 

@@ -81,11 +81,9 @@ def test_sampled_games_replay_alone_in_a_batch_and_across_a_pickle(tmp_path):
         (STAMP | {"format": 2}, "reads stamp format 1, not 2"),
         (STAMP | {"ruleset": "vgq"}, "made for the vgq rules, not snowballs"),
         (STAMP | {"version": 7}, "made for version 7 of the snowballs rules, not version 1"),
-        (
-            STAMP | {"actions": STAMP["actions"][:-1]},
-            "another layout: action 90 is missing there and throw_enemy_5 here",
-        ),
-        (STAMP | {"fields": ["round", "step"]}, "another layout: field 0 is round there and step here"),
+        (STAMP | {"actions": ["wait", "sulk"]}, "another layout: action 1 is sulk, and there is none here"),
+        (STAMP | {"actions": ["move_n1", "wait"]}, "another layout: action 0 must be wait"),
+        (STAMP | {"fields": ["round", "mood"]}, "another layout: field 1 is mood"),
     ],
 )
 def test_a_policy_for_another_game_is_refused_with_the_reason(tmp_path, stamp, reason):

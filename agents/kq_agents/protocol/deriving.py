@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kq_env.arena.board import shade
+from kq_env.arena.board import marked, shade, visit
 from kq_env.arena.fire import rounds_until_fire
-from kq_env.arena.grid import BURNING, square_at
+from kq_env.arena.grid import BURNING, VISITED, square_at
 from kq_env.arena.rounds import list_choices
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, World, has_bit, seats
@@ -17,6 +17,8 @@ def derive(views: Sequence[World], untold: int) -> None:
     for y in range(view.height):
         for square in range(square_at(0, y), square_at(view.width, y)):
             shade(view, square)
+            if marked(view, square, VISITED):
+                visit(view, square)
             if rounds_until_fire(view, square) == 0:
                 view.squares[square].marks |= BURNING
     for me in range(view.first[view.team], view.first[view.team + 1]):

@@ -13,19 +13,23 @@ from kq_agents.protocol.deriving import derive
 from kq_agents.protocol.fields import RecordCodec, table_shape
 from kq_env.api.team import TeamView
 from kq_env.arena import hooks
-from kq_env.arena.board import marked
+from kq_env.arena.board import is_water, marked
 from kq_env.arena.grid import INSIDE, NOWHERE, square_at
 from kq_env.arena.state import (
     ABSENT,
     ALIVE,
+    HOLD,
     MAX_FIGHTERS,
     MAX_ROUNDS,
+    REACH,
     STATUS_NAMES,
     TEAM_NAMES,
     UNSEEN,
+    Objective,
     Told,
     World,
     has_bit,
+    has_objective,
     seats,
 )
 from kq_env.errors import unknown
@@ -55,6 +59,7 @@ class ViewCodec:
             f"{title}State", ruleset.fighter, ("status", "team", "square", "sees"), {"action": ruleset.actions.names}
         )
         self.world = RecordCodec(f"{title}World", ruleset.world, World.fields)
+        self.objective = RecordCodec(f"{title}Objective", Objective)
         (entry,) = typing.get_args(ruleset.roster_file.model_fields["fighters"].annotation)
         fighter = {
             "team": Required[Team],
@@ -81,6 +86,7 @@ class ViewCodec:
             ),
             "fire_round": _about(Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)], "By default 0: no closing fire."),
             "luck": _about(Annotated[StrictInt, Field(ge=0, lt=2**31)], "Seeds the bot's own dice; by default 0."),
+            "objective": _about(self.objective.shape, "By default there is none: the last team standing wins."),
             "map": Required[GameMap],
             "fighters": Required[Annotated[fighters, Field(min_length=2, max_length=MAX_FIGHTERS)]],
             "state": _about(self.world.shape, "What the ruleset keeps besides, such as things on the floor."),
@@ -105,6 +111,7 @@ def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
         "last_round": view.last_round,
         "fire_round": view.fire_round,
         "luck": view.luck,
+        **({"objective": codec.objective.read(view.objective)} if has_objective(view.objective) else {}),
         "map": map_to_json(ruleset, view),
         "fighters": [_fighter_of(codec, view, seat) for seat in range(seats(view))],
         "state": codec.world.read(view),
@@ -184,6 +191,8 @@ class _Reader:
         self._set_teams(given)
         with _within("map"):
             map_from_json(ruleset.floors, self.view, given["map"])
+        with _within("objective"):
+            self._set_objective(given.get("objective", {}))
         with _within("state"):
             self.codec.world.set_defaults(self.view)
             self.codec.world.update(self.view, given.get("state", {}), self._locate)
@@ -225,12 +234,22 @@ class _Reader:
         if view.team > last:
             raise FieldError("team", f"no fighter is {given['team']}")
 
+    def _set_objective(self, given: Mapping[str, Any]) -> None:
+        objective = self.view.objective
+        self.codec.objective.set_defaults(objective)
+        self.codec.objective.update(objective, given, self._locate)
+        for key in ("defender", "holder"):
+            if getattr(objective, key) >= self.view.teams:
+                raise FieldError(key, f"no fighter is {given[key]}")
+        if objective.task in (REACH, HOLD) and objective.square == NOWHERE:
+            raise FieldError("square", f"the task {given['task']} needs one")
+
     def _locate(self, point: Sequence[int]) -> int:
         x, y = point
         if x >= self.view.width or y >= self.view.height:
             raise FieldError("", off_map(self.view, x, y))
         if not marked(self.view, square_at(x, y), INSIDE):
-            raise FieldError("", f"[{x}, {y}] is rock")
+            raise FieldError("", f"[{x}, {y}] is {'water' if is_water(self.view, square_at(x, y)) else 'rock'}")
         return square_at(x, y)
 
     def _seat(self, seat: int, given: Mapping[str, Any]) -> None:

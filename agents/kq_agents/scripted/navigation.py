@@ -5,7 +5,7 @@ from kq_env.arena.actions import WAIT, is_legal, next_legal
 from kq_env.arena.board import blocked, marked, random_square
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.fire import ring_of, rounds_until_fire
-from kq_env.arena.grid import HAZARD, INSIDE, VISITED, square_at
+from kq_env.arena.grid import HAZARD, INSIDE, NOWHERE, VISITED, square_at
 from kq_env.arena.paths import FAR, Flood, add_source, downhill, drain, move_square, route_hazards, route_length, spread
 from kq_env.arena.state import ALIVE, MOVES, NOBODY, World, has_bit, seats
 from kq_env.native import rule, scratch
@@ -82,9 +82,11 @@ def measure(view: World, goal: Flood) -> None:
 
 @rule
 def find_quarry(view: World, goal: Flood) -> None:
-    """Measure the way to the nearest fresh trail, or else to a waypoint."""
+    """Measure the way to the nearest fresh trail, or else to the objective or a waypoint."""
     drain(view, goal)
     add_trails(view, goal)
+    if goal.count == 0 and view.objective.square != NOWHERE:
+        add_source(goal, view.objective.square)
     if goal.count == 0:
         add_waypoint(view, goal)
     measure(view, goal)

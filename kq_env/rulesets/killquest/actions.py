@@ -6,6 +6,7 @@ from kq_env.arena.state import FOES
 from kq_env.rulesets.killquest import tables
 
 ACTIONS = ActionTable()
+ACTIONS.changed_since[1] = ()
 MAX_SHOTS = 6
 
 # The first declaration.

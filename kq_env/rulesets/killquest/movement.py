@@ -1,7 +1,7 @@
 """The first declaration: walking, running and charging."""
 
 from kq_env.arena.actions import MOVE
-from kq_env.arena.board import blocked, edge
+from kq_env.arena.board import blocked, edge, is_walled
 from kq_env.arena.dice import roll
 from kq_env.arena.events import MOVED, tell
 from kq_env.arena.grid import HAZARDOUS, RADIUS, beside, distance, opposite
@@ -122,7 +122,8 @@ def stride(game: Game, me: int, side: int, stopping: bool) -> bool:
     fighter = world.fighters[me]
     square = fighter.square
     if blocked(world, square, side):  # MOVE-3: only a straight run can meet a wall
-        hurt(game, me, roll(game.dice, fighter.run // 2, 6), events.CRASH)
+        if is_walled(world, square, side):  # HOUSE-7: a shore only stops it
+            hurt(game, me, roll(game.dice, fighter.run // 2, 6), events.CRASH)
         return False
     place(game, me, beside(square, side))
     fighter.moved, fighter.retreat = min(RADIUS, fighter.moved + 1), opposite(side)

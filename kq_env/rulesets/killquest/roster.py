@@ -1,7 +1,7 @@
 """KILLQUEST's keys in roster and scenario files."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -10,8 +10,9 @@ from kq_env.errors import plain
 from kq_env.rulesets import schema
 from kq_env.rulesets.killquest import tables
 from kq_env.rulesets.killquest.gear import items
-from kq_env.rulesets.killquest.state import MAX_AMOUNT, MAX_ITEMS, MAX_LEVEL, MAX_STAT, SKILL_NAMES, STAT_NAMES
+from kq_env.rulesets.killquest.state import MAX_AMOUNT, MAX_HP, MAX_ITEMS, MAX_LEVEL, MAX_STAT, SKILL_NAMES, STAT_NAMES
 from kq_env.rulesets.killquest.zone.furnishing import FEATURE_ROWS
+from kq_env.rulesets.ranges import OrRange
 from kq_env.rulesets.schema import Typed, Whole, one_of
 
 BASE_STAT, LOWEST_STAT, NEW_STAT_CAP = 9, 6, 20  # STAT-1, STAT-3, STAT-2
@@ -114,20 +115,28 @@ class Roster(schema.Roster):
     fighters: Sequence[FighterEntry] = Field(min_length=1, max_length=MAX_FIGHTERS - 1)
 
 
+Funds = Annotated[Whole, Field(ge=0, le=MAX_FUNDS), OrRange]  # dollars
+
+
 class TeamEntry(schema.TeamEntry):
+    funds: Funds | None = None
+    hp: Whole = Field(MAX_HP, ge=1, le=MAX_HP)  # each fighter arrives wounded down to this
     arrival: Annotated[str, one_of("arrival", ARRIVALS)] | None = None
     bribe: Whole = Field(0, ge=0, le=200, multiple_of=100)  # dollars, on top of the team's funds
     prefers: Annotated[str, one_of("arrival", ARRIVALS[1:])] = "grouped"
 
 
 class ScenarioFile(schema.ScenarioFile):
-    funds: Whole = Field(4400, ge=0, le=MAX_FUNDS)  # dollars for each team
+    team_keys: ClassVar[dict[str, str]] = {"team_size": "size", "funds": "funds"}
+
+    funds: Funds = 4400  # for each team
     arrival: Annotated[str, one_of("arrival", ARRIVALS)] = "random"
     sky: Annotated[str, one_of("sky", SKIES)] = "random"
     salvage_rounds: Whole = Field(0, ge=0, le=MAX_ROUNDS)
     features: Annotated[
         dict[
-            Annotated[str, one_of("feature", [row.key for row in FEATURE_ROWS])], Annotated[Whole, Field(ge=0, le=200)]
+            Annotated[str, one_of("feature", [row.key for row in FEATURE_ROWS])],
+            Annotated[Whole, Field(ge=0, le=200), OrRange],
         ],
         _ONCE_EACH,
     ] = Field(default_factory=dict)

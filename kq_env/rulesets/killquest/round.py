@@ -10,6 +10,7 @@ from kq_env.rulesets.killquest.gear.loot import look_underfoot
 from kq_env.rulesets.killquest.movement import play_moves
 from kq_env.rulesets.killquest.state import Fighter, Game
 from kq_env.rulesets.killquest.zone.climbing import check_perch
+from kq_env.rulesets.killquest.zone.heists import point_to_treasure
 from kq_env.rulesets.killquest.zone.perception import take_notice
 
 
@@ -36,6 +37,7 @@ def close_round(game: Game) -> None:
         _catch_breath(world.fighters[me])
     look_underfoot(game)
     report_grenades(game)
+    point_to_treasure(game)
 
 
 @rule

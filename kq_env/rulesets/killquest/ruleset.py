@@ -27,8 +27,9 @@ from kq_env.rulesets.killquest.fighting.odds import melee_attack
 from kq_env.rulesets.killquest.gear import carrying, items
 from kq_env.rulesets.killquest.observation import Observation, describe_ally, describe_enemy, describe_self
 from kq_env.rulesets.killquest.roster import ARRIVALS, SKIES, Roster, ScenarioFile
-from kq_env.rulesets.killquest.zone import furnishing, perception
+from kq_env.rulesets.killquest.zone import furnishing, heists, perception
 from kq_env.rulesets.killquest.zone.furnishing import DARK_AREAS, FEATURE_ROWS, ILLUSION_WALLS
+from kq_env.rulesets.ranges import set_range
 
 
 def _legend(rows: tuple[furnishing.Feature, ...]) -> MappingProxyType[str, str]:
@@ -36,7 +37,7 @@ def _legend(rows: tuple[furnishing.Feature, ...]) -> MappingProxyType[str, str]:
 
 
 class KillQuest(Ruleset[Roster, ScenarioFile]):
-    name, title, version = "killquest", "KILLQUEST", 1
+    name, title, version = "killquest", "KILLQUEST", 2
     steps = ("move", "combat move")
     game, setup, observation = state.Game, state.Setup, Observation
     actions, events = ACTIONS, EVENTS
@@ -51,6 +52,7 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         round.resolve,
         round.close_round,
         victory.judge,
+        heists.carried_out,
         perception.perceives,
         wounds.scorch,
         wounds.vigour,
@@ -94,13 +96,11 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
             setup.grouped[index] = ARRIVALS.index(team.arrival or scenario.arrival)
             if team.bribe and setup.grouped[index] != state.BY_CHANCE:
                 raise KillQuestError(f"teams[{index + 1}].bribe: it would change nothing, as arrival is not random")
+            setup.starting_hp[index] = team.hp
             setup.bribes[index] = team.bribe // 100 * (1 if team.prefers == "grouped" else -1)
         for index, row in enumerate(FEATURE_ROWS):
-            setup.features[index] = scenario.features.get(row.key, 0)
-        wanted, room = sum(scenario.features.values()), setup.width * setup.height // 2
-        faults = list(furnishing.crowded_squares(setup))
-        if wanted > room:
-            faults.append(f"features: {wanted} in all, but a {setup.width} x {setup.height} map has room for {room}")
+            set_range(setup.features[index], scenario.features.get(row.key, 0))
+        faults = [*furnishing.crowded_squares(setup), *furnishing.setup_faults(setup)]
         if faults:
             raise KillQuestError("\n".join(faults))
 

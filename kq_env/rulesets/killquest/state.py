@@ -16,6 +16,7 @@ from kq_env.arena.state import (
     MAX_TEAMS,
     NOBODY,
     UNSEEN,
+    Range,
     Told,
     seats,
 )
@@ -259,4 +260,5 @@ class Setup(state.Setup):
     grouped: Ints = span(0, NEVER, MAX_TEAMS)
     bribes: Ints = span(-2, 2, MAX_TEAMS)  # added to the team's arrival die
     salvage_rounds: int = span(0, MAX_ROUNDS)
-    features: Ints = span(0, 200, FEATURE_KINDS)  # how many of each of `furnishing.FEATURES` to place at random
+    starting_hp: Ints = span(0, MAX_HP, MAX_TEAMS)  # the most that any of a team has on arrival
+    features: Sequence[Range] = many(Range, FEATURE_KINDS)  # how many of each of `furnishing.FEATURES` to scatter

@@ -12,6 +12,7 @@ NO_DEED = -1
 _SIGNATURES = [name.replace(" ", "_") for name in SIGNATURE_NAMES]
 
 ACTIONS = ActionTable()
+ACTIONS.changed_since[1] = ()
 LOOT_ACTION = ACTIONS.add("loot")
 FIRST_AID = ACTIONS.add("first_aid")
 OPEN_DOOR = ACTIONS.at_side("open")

@@ -30,7 +30,7 @@ from kq_env.rulesets.killsplosion.wounds import scorch, vigour
 
 
 class Killsplosion(Ruleset[Roster, ScenarioFile]):
-    name, title, version = "killsplosion", "Killsplosion", 1
+    name, title, version = "killsplosion", "Killsplosion", 2
     steps, hints = STEPS, HINTS
     game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
     hooks = (

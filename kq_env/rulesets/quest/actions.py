@@ -39,6 +39,7 @@ _DEFENCE_HINTS = (
 )
 
 ACTIONS = ActionTable()
+ACTIONS.changed_since[1] = ()
 _meanings = {WAIT: (STAND, EVADE), MOVE: (GO, EVADE)}  # by verb
 for _defence, _name in enumerate(DEFENCE_NAMES):
     _prefix = "" if _defence == EVADE else f"{_name}_and_"

@@ -21,7 +21,7 @@ from kq_env.rulesets.quest.wounds import scorch, vigour
 
 
 class Quest(Ruleset[Roster, ScenarioFile]):
-    name, title, version = "quest", "Quest RPG: Advanced Combat", 1
+    name, title, version = "quest", "Quest RPG: Advanced Combat", 2
     steps, hints = ("action",), HINTS
     game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
     hooks = (

@@ -15,6 +15,7 @@ def _add_deeds(prefix: str) -> list[int]:
 
 # The free order to train is a second copy of each deed, so that a round is one step.
 ACTIONS = ActionTable()
+ACTIONS.changed_since[1] = ()
 DODGE = ACTIONS.add("dodge")
 _PLAIN, _TRAINED = _add_deeds(""), _add_deeds("train_")
 FIRST_TRAINED = _TRAINED[0]

@@ -26,7 +26,7 @@ _DEED_HINTS = {
 
 
 class SSKiller(Ruleset[Roster, ScenarioFile]):
-    name, title, version = "sskiller", "SSKiller", 1
+    name, title, version = "sskiller", "SSKiller", 2
     steps = ("action",)
     game, observation, setup, actions, events = Game, Observation, Setup, ACTIONS, EVENTS
     roster_file, scenario_file = Roster, ScenarioFile

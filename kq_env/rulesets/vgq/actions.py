@@ -6,6 +6,7 @@ from kq_env.native import rule
 from kq_env.rulesets.vgq.tables import SLOT_NAMES
 
 ACTIONS = ActionTable()
+ACTIONS.changed_since[1] = ()
 USE_PRIMARY, USE_SECONDARY, USE_TERTIARY = (ACTIONS.at_enemy(slot) for slot in SLOT_NAMES)
 RELOAD = ACTIONS.add("reload")
 MEDKIT = ACTIONS.add("medkit")

@@ -21,7 +21,7 @@ _RADIUS = {row.name: row.radius // SQUARE_FEET for row in WEAPON_ROWS}
 
 
 class VideoGameQuest(Ruleset[Roster, ScenarioFile]):
-    name, title, version = "vgq", "Video Game Quest", 1
+    name, title, version = "vgq", "Video Game Quest", 2
     steps = ("action",)
     game, observation, actions, events = Game, Observation, ACTIONS, EVENTS
     roster_file, scenario_file = Roster, ScenarioFile

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kq_env.arena.arrival import arrive
-from kq_env.arena.board import edge, is_inner, marked, put_edge, random_square, shade
+from kq_env.arena.board import edge, is_inner, is_water, marked, put_edge, random_square, shade
 from kq_env.arena.dice import below, die
 from kq_env.arena.grid import DARK, DOOR, HAZARDOUS, INSIDE, OPEN, WALL, beside, square_at, x_of, y_of
 from kq_env.arena.knowledge import change_cloud, change_edge, publish
-from kq_env.arena.state import NOBODY
+from kq_env.arena.set_pieces import is_in_set_piece, symbol_side, symbol_square
+from kq_env.arena.state import CARRY, NO_TASK, NOBODY, draw_from, seats
 from kq_env.native import rule, table
 from kq_env.rulesets.killquest import state
+from kq_env.rulesets.killquest.fighting.wounds import wound
 from kq_env.rulesets.killquest.gear import items
 from kq_env.rulesets.killquest.gear.loot import lay_down_new, look_underfoot
 from kq_env.rulesets.killquest.state import BARE, BY_CHANCE, Game, Setup, World
+from kq_env.rulesets.killquest.zone.heists import show_treasure
 from kq_env.rulesets.killquest.zone.illusions import conjure
 from kq_env.rulesets.killquest.zone.perception import hide, set_floor, take_notice
 from kq_env.rulesets.killquest.zone.whirlpools import remember_kits
@@ -57,22 +60,43 @@ def crowded_squares(setup: Setup) -> Iterator[str]:
         if symbol.letter in floors:
             drawn.setdefault(symbol.square, []).append(floors[symbol.letter])
     for square, things in drawn.items():
-        doors = [side for side in range(4) if setup.plan[square].edges >> side & DOOR == DOOR]
-        if not all(setup.plan[beside(square, side)].marks & INSIDE for side in doors):
+        if _has_exit(setup, square):
             things.append(FEATURE_ROWS[EXITS].meaning)
         if len(things) > 1:
             where = f"row {y_of(square) + 1}, column {x_of(square) + 1}"
             yield f"map: the square in {where} has room for only one of: {', '.join(things)}"
 
 
+def setup_faults(setup: Setup) -> Iterator[str]:
+    """Why some game of a scenario could not be furnished, or its task not be done."""
+    fewest = {row.key: numbers.low for row, numbers in zip(FEATURE_ROWS, setup.features, strict=True)}
+    wanted, (width, height) = sum(fewest.values()), (setup.widths.low, setup.heights.low)
+    if wanted > width * height // 2:
+        yield f"features: {wanted} in all, but a {width} x {height} map has room for {width * height // 2}"
+    if setup.objective.task != NO_TASK and setup.salvage_rounds:
+        yield "salvage_rounds: a game with a task ends when that is done, so there is no salvage"
+    if setup.objective.task == CARRY:
+        letters = {chr(setup.symbols[index].letter) for index in range(setup.symbol_count)}
+        if not (fewest["safes"] or fewest["treasures"] or letters & {"$", "v"}):
+            yield "objective.task: carry needs a safe or a treasure in every game"
+        squares = (square_at(x, y) for y in range(setup.height) for x in range(setup.width))
+        if not (fewest["exits"] or (setup.drawn and any(_has_exit(setup, square) for square in squares))):
+            yield "objective.task: carry needs an exit in every game"
+
+
+def _has_exit(setup: Setup, square: int) -> bool:
+    doors = [side for side in range(4) if setup.plan[square].edges >> side & DOOR == DOOR]
+    return not all(setup.plan[beside(square, side)].marks & INSIDE for side in doors)
+
+
 @rule
 def begin(game: Game, setup: Setup) -> None:
     world = game.world
     _clear_the_zone(game, setup)
-    if setup.drawn:
+    if setup.drawn or setup.piece_width:
         _furnish_as_drawn(game, setup)
     for feature in range(state.FEATURE_KINDS):
-        for _ in range(setup.features[feature]):
+        for _ in range(draw_from(game.dice, setup.features[feature])):
             _furnish_at_random(game, setup, feature)
     if game.pool_count:
         remember_kits(game)
@@ -80,9 +104,19 @@ def begin(game: Game, setup: Setup) -> None:
     for turn in range(world.teams):
         team = (first + turn) % world.teams
         arrive(game, setup, team, arrives_grouped(game, setup, team))
+    _wound_on_arrival(world, setup)
     game.stirred = True
     take_notice(game)
     look_underfoot(game)
+    show_treasure(game)
+
+
+@rule
+def _wound_on_arrival(world: World, setup: Setup) -> None:
+    """HOUSE-8."""
+    for seat in range(seats(world)):
+        fighter = world.fighters[seat]
+        wound(fighter, fighter.hp - setup.starting_hp[fighter.team])
 
 
 @rule
@@ -127,14 +161,14 @@ def _furnish_as_drawn(game: Game, setup: Setup) -> None:
         symbol = setup.symbols[index]
         for feature in range(state.FEATURE_KINDS):
             if FEATURES[feature].letter == symbol.letter:
-                _furnish(game, feature, symbol.square, symbol.side)
+                _furnish(game, feature, symbol_square(game, setup, index), symbol_side(game, setup, index))
 
 
 @rule
 def _furnish_at_random(game: Game, setup: Setup, feature: int) -> None:
     for _ in range(TRIES):
         square, side = random_square(game.world, game.dice), below(game.dice, 4)
-        if _suits(game, feature, square, side) and not _is_drawn_on(setup, square):
+        if _suits(game, feature, square, side) and not _is_drawn_on(game, setup, square):
             if feature == DARK_AREAS:
                 _darken_around(game, square)
             else:
@@ -151,11 +185,13 @@ def _suits(game: Game, feature: int, square: int, side: int) -> bool:
     if feature == FIRE_WALLS:
         return inner and wall == OPEN and edge(game.views[0], square, side) == OPEN
     empty = marked(world, square, INSIDE) and here.floor == BARE and here.contents == 0
-    return empty and (feature != EXITS or not inner)
+    return empty and (feature != EXITS or not (inner or is_water(world, beside(square, side))))
 
 
 @rule
-def _is_drawn_on(setup: Setup, square: int) -> bool:
+def _is_drawn_on(game: Game, setup: Setup, square: int) -> bool:
+    if setup.piece_width:
+        return is_in_set_piece(game.placement, square)
     for index in range(setup.symbol_count):
         if setup.symbols[index].square == square:
             return True
