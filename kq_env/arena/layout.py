@@ -1,4 +1,7 @@
-"""The `observation` vector, as a record of named bytes. A ruleset subclasses each part to add its own."""
+"""The `observation` vector, as a record of named bytes. A ruleset subclasses each part to add its own.
+
+The comment after each field, here and in a ruleset, is its definition in docs/observation-fields.md.
+"""
 
 from collections.abc import Sequence
 
@@ -12,52 +15,52 @@ LOOKAHEAD = 3  # steps along a path, to the square that gives its direction
 
 
 class Own(Record):
-    seat: int = span(0, MAX_FIGHTERS - 2)  # within the team
-    alive: int = span(0, 1)
-    centre_dx: int = span(-MAX_SIDE // 2, MAX_SIDE // 2)  # to the middle of the map, where the fire comes last
-    centre_dy: int = span(-MAX_SIDE // 2, MAX_SIDE // 2)
-    fire_in: int = span(0, LONG_AGO)  # rounds until this square burns
+    seat: int = span(0, MAX_FIGHTERS - 2)  # its index within its team
+    alive: int = span(0, 1)  # 1 while it is in play; otherwise the whole observation is zeros
+    centre_dx: int = span(-MAX_SIDE // 2, MAX_SIDE // 2)  # squares east to the middle of the map, which burns last
+    centre_dy: int = span(-MAX_SIDE // 2, MAX_SIDE // 2)  # squares south to the middle of the map
+    fire_in: int = span(0, LONG_AGO)  # rounds until the closing fire burns its square; 20 if more, or never
 
 
 class Ally(Record):
-    present: int = span(0, 1)
-    dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east
-    dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south
-    sees_enemy: int = span(0, 1)
+    present: int = span(0, 1)  # 1 if the slot holds a teammate; an empty slot is all zeros
+    dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to the teammate
+    dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to the teammate
+    sees_enemy: int = span(0, 1)  # 1 if the teammate sees an enemy
 
 
 class Enemy(Record):
-    present: int = span(0, 1)
-    dx: int = span(-MAX_SIDE, MAX_SIDE)
-    dy: int = span(-MAX_SIDE, MAX_SIDE)
-    distance: int = span(0, 2 * MAX_SIDE)
-    in_my_sight: int = span(0, 1)
-    in_team_sight: int = span(0, 1)
-    age: int = span(0, LONG_AGO)  # rounds since it was last seen
+    present: int = span(0, 1)  # 1 if the slot holds an enemy; an empty slot is all zeros
+    dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to where the enemy is, or was last seen
+    dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to there
+    distance: int = span(0, 2 * MAX_SIDE)  # columns plus rows to there, ignoring walls
+    in_my_sight: int = span(0, 1)  # 1 if this fighter sees the enemy
+    in_team_sight: int = span(0, 1)  # 1 if anyone on the team does; otherwise the slot shows it as last seen
+    age: int = span(0, LONG_AGO)  # rounds since the team last saw the enemy, up to 20
 
 
 class Task(Record):
-    """The scenario's objective. It is all zeros if there is none, but for `rounds_left`."""
+    """It is all zeros if there is none, but for `rounds_left`."""
 
     kind: int = span(0, CARRY)  # 0 none, 1 reach a square, 2 hold one, 3 carry treasure out
-    attacking: int = span(0, 1)  # another team wins when time runs out
-    defending: int = span(0, 1)  # this team does
+    attacking: int = span(0, 1)  # 1 if another team wins when time runs out
+    defending: int = span(0, 1)  # 1 if this team does
     dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to the objective
     dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to it
     to_hold: int = span(0, LONG_AGO)  # rounds for which it must yet be held, up to 20
-    rounds_left: int = span(0, LATE)  # after this one, until time runs out, up to 127
+    rounds_left: int = span(0, LATE)  # rounds after this one until time runs out, up to 127
 
 
 class Path(Record):
-    """A shortest path on the team's map. It goes through shut doors only if there is no other."""
-
-    known: int = span(0, 1)  # there is such a place, and a way to it
+    known: int = span(0, 1)  # 1 if there is such a place, and a way to it
     dx: int = span(-LOOKAHEAD, LOOKAHEAD)  # squares east to where its first three steps lead
     dy: int = span(-LOOKAHEAD, LOOKAHEAD)  # squares south to there
     steps: int = span(0, LATE)  # its length, up to 127
 
 
 class Paths(Record):
+    """Each is a shortest path on the team's map. It goes through shut doors only if there is no other."""
+
     objective: Path = one(Path)  # to the objective
     trail: Path = one(Path)  # to where the enemy who was seen most lately was then
     unexplored: Path = one(Path)  # to floor that is over three steps from everywhere that the team has been
@@ -67,12 +70,12 @@ class Paths(Record):
 class Observation(Record):
     """Every field, a ruleset's too, must fit a signed byte and allow zero, which is what the fallen observe."""
 
-    step: int = span(0, 3)
-    round: int = span(0, LATE)
-    allies_alive: int = span(0, MAX_FIGHTERS - 2)
-    enemies_left: int = span(0, MAX_FIGHTERS - 1)  # not known to be dead or gone
-    me: Own = one(Own)
-    allies: Sequence[Ally] = many(Ally, FRIENDS)
-    enemies: Sequence[Enemy] = many(Enemy, FOES)
-    objective: Task = one(Task)  # what the game is won by
+    step: int = span(0, 3)  # which step of the round is being chosen, from 0
+    round: int = span(0, LATE)  # the round's number, from 1, up to 127
+    allies_alive: int = span(0, MAX_FIGHTERS - 2)  # living teammates, not counting this fighter
+    enemies_left: int = span(0, MAX_FIGHTERS - 1)  # enemies that the team does not know to be dead or gone
+    me: Own = one(Own)  # the observing fighter
+    allies: Sequence[Ally] = many(Ally, FRIENDS)  # living teammates, nearest first
+    enemies: Sequence[Enemy] = many(Enemy, FOES)  # those in its sight, then others seen or remembered
+    objective: Task = one(Task)  # the scenario's objective
     paths: Paths = one(Paths)  # the way to four places

@@ -27,15 +27,20 @@ def _installed() -> dict[str, EntryPoint]:
 
 
 def ruleset_names() -> list[str]:
+    """The names of the built-in, installed and registered rulesets."""
     return list(_installed() | _loaded)
 
 
 def register_ruleset(ruleset: "type[AnyRuleset]") -> None:
-    """Make a ruleset known to this process. An installed package uses the `killquest.rulesets` entry point instead."""
+    """Make a `Ruleset` subclass known to this process, so that a scenario can name it.
+
+    An installed package uses the `killquest.rulesets` entry point instead.
+    """
     _loaded[ruleset.name] = ruleset()
 
 
 def get_ruleset(name: str) -> "AnyRuleset":
+    """The ruleset called `name`, such as "killquest". Raises `KillQuestError` if there is none."""
     name = match_name("ruleset", name, ruleset_names())
     if name not in _loaded:
         _loaded[name] = _installed()[name].load()()

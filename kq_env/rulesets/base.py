@@ -25,7 +25,10 @@ class Recruit(NamedTuple):
 
 
 class Ruleset(ABC, Generic[R, S]):
-    """Subclass this, and set the attributes. A ruleset holds no state of its own."""
+    """One game's rules: its state, action space, observation space, hooks and roster format.
+
+    To add a ruleset, subclass this, set the attributes and write the abstract methods. It holds no state of its own.
+    """
 
     name: str
     title: str
@@ -72,15 +75,15 @@ class Ruleset(ABC, Generic[R, S]):
 
     @abstractmethod
     def muster(self, roster: R) -> list[Recruit]:
-        """The fighters that a faultless roster fields, one to a seat."""
+        """Turn a legal roster into fighter records, one for each seat."""
 
     @abstractmethod
     def random_roster(self, rng: random.Random, scenario: S, size: int) -> R:
-        """A legal team of `size` for a scenario."""
+        """A random legal team of `size` for a scenario, drawn only from `rng`."""
 
     @abstractmethod
     def sheet(self, roster: R) -> list[dict[str, Any]]:
-        """One row of plain values for each fighter of a faultless roster, with at least `name` and `hp`."""
+        """What `kq sheet` shows of a legal roster: a dict for each fighter, with at least `name` and `hp`."""
 
     def faults(self, roster: R, scenario: S | None) -> list[str]:
         """Every reason why a roster is not legal, each naming its fighter. A scenario may add limits of its own."""

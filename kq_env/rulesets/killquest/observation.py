@@ -1,4 +1,4 @@
-"""KILLQUEST's part of the observation. Chances are in percent; damage is the mean of the best volley."""
+"""KILLQUEST's part of the observation."""
 
 from collections.abc import Sequence
 
@@ -25,75 +25,75 @@ FAR_OFF = 2 * MAX_SIDE
 
 
 class Own(layout.Own):
-    hp: int = span(0, MAX_HP)
-    max_hp: int = span(0, MAX_HP)
-    strength: int = span(0, MAX_STAT)
-    dex: int = span(0, MAX_STAT)
-    iq: int = span(0, MAX_STAT)
-    luck: int = span(0, MAX_STAT)
-    walk: int = span(0, 5)
-    run: int = span(0, 6)
-    moved: int = span(0, 6)
-    defence: int = span(-MAX_STAT, 2 * MAX_STAT)  # against a shot from its own square
-    height: int = span(-WALL_HEIGHT, WALL_HEIGHT)
-    slimed: int = span(0, 10)
-    helpless: int = span(0, 1)  # it has no combat move this round
-    acrobat: int = span(0, 1)
-    weapon: int = span(0, items.EXPLOSIVE - 1)  # an index into `tables.NAMES`
-    attack: int = span(0, 65)
-    range: int = span(0, 10)
-    shots: int = span(0, 6)
-    bursts: int = span(0, 1)
-    bullet: int = span(0, 49)  # mean damage of one hit
-    loaded: int = span(0, 30)
-    holds: int = span(0, 30)
-    spare: int = span(0, MAX_SPARE)
-    loader: int = span(0, 1)
-    jammed: int = span(0, 1)
-    unready: int = span(0, 1)
-    paired: int = span(0, 1)
-    reserve: int = span(0, items.EXPLOSIVE - 1)  # the weapon that a switch would draw
-    explosive: int = span(0, 1)  # at the belt
-    other_grenades: int = span(0, 3)
-    first_aid_kit: int = span(0, 1)
-    armoured: int = span(0, 1)
-    shielded: int = span(0, 1)
-    masked: int = span(0, 1)
-    lit: int = span(0, 1)
-    laden: int = span(0, 1)
-    in_the_dark: int = span(0, 1)
-    sheltered: int = span(0, 1)
-    open_sky: int = span(0, 1)
-    salvaging: int = span(0, 1)
-    grenade_near: int = span(0, 1)  # the nearest live one that the team knows of
-    grenade_dx: int = span(-MAX_SIDE, MAX_SIDE)
-    grenade_dy: int = span(-MAX_SIDE, MAX_SIDE)
+    hp: int = span(0, MAX_HP)  # hit points left; it dies at 0
+    max_hp: int = span(0, MAX_HP)  # hit points when unhurt
+    strength: int = span(0, MAX_STAT)  # its STR stat, for melee and heavy guns
+    dex: int = span(0, MAX_STAT)  # its DEX stat, for aim and for defence in melee
+    iq: int = span(0, MAX_STAT)  # its IQ stat, for initiative
+    luck: int = span(0, MAX_STAT)  # its LUCK stat, for fumbles and saves
+    walk: int = span(0, 5)  # squares that it can walk in one move
+    run: int = span(0, 6)  # squares that it can run in one move
+    moved: int = span(0, 6)  # squares moved this round, which make it harder to hit
+    defence: int = span(-MAX_STAT, 2 * MAX_STAT)  # against a shot from its own square, before any shield
+    height: int = span(-WALL_HEIGHT, WALL_HEIGHT)  # feet above the floor on a wall, or below it in a pit
+    slimed: int = span(0, 10)  # which round it is spending in slime, where the tenth kills; 0 outside
+    helpless: int = span(0, 1)  # 1 if it has no combat move this round
+    acrobat: int = span(0, 1)  # 1 if it has the acrobat skill
+    weapon: int = span(0, items.EXPLOSIVE - 1)  # the weapon in hand, as an index into `tables.NAMES`; 0 is none
+    attack: int = span(0, 65)  # its attack score with that weapon: DEX, skill and scope
+    range: int = span(0, 10)  # that gun's range, in squares
+    shots: int = span(0, 6)  # single shots that the gun can fire in a round
+    bursts: int = span(0, 1)  # 1 if the gun can fire a burst
+    bullet: int = span(0, 49)  # mean damage of one bullet from the gun, on an unarmoured target
+    loaded: int = span(0, 30)  # rounds of ammunition in the gun
+    holds: int = span(0, 30)  # rounds of ammunition that the gun holds when full
+    spare: int = span(0, MAX_SPARE)  # spare rounds that the gun could load, up to 60
+    loader: int = span(0, 1)  # 1 if it carries a speed loader
+    jammed: int = span(0, 1)  # 1 if a gun in its hands is jammed
+    unready: int = span(0, 1)  # 1 if its weapons must be readied, which delays its next attack
+    paired: int = span(0, 1)  # 1 if it holds a pair of weapons, one in each hand
+    reserve: int = span(0, items.EXPLOSIVE - 1)  # the weapon that a switch would draw, numbered like `weapon`
+    explosive: int = span(0, 1)  # 1 if it has an explosive grenade outside its pack
+    other_grenades: int = span(0, 3)  # how many kinds of smoke, CS and flare grenade it has outside its pack
+    first_aid_kit: int = span(0, 1)  # 1 if it carries a first aid kit
+    armoured: int = span(0, 1)  # 1 if it wears body armour
+    shielded: int = span(0, 1)  # 1 if it holds a riot shield
+    masked: int = span(0, 1)  # 1 if it is wearing a gas mask
+    lit: int = span(0, 1)  # 1 if it has a light, from a flashlight or a miner's helmet
+    laden: int = span(0, 1)  # 1 if it is carrying treasure
+    in_the_dark: int = span(0, 1)  # 1 if its square is dark
+    sheltered: int = span(0, 1)  # 1 if it is in a base, which no shot enters or leaves until the fire is lit
+    open_sky: int = span(0, 1)  # 1 if the map has no ceiling
+    salvaging: int = span(0, 1)  # 1 if the battle is won, and the winners are collecting gear
+    grenade_near: int = span(0, 1)  # 1 if the team knows of a live grenade
+    grenade_dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to the nearest such grenade
+    grenade_dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to it
 
 
 class Ally(layout.Ally):
-    hp: int = span(0, MAX_HP)
-    range: int = span(0, 10)
-    loaded: int = span(0, 30)
-    initiative: int = span(-13, MAX_STAT)
+    hp: int = span(0, MAX_HP)  # its hit points left
+    range: int = span(0, 10)  # the range of the gun in its hand, in squares
+    loaded: int = span(0, 30)  # rounds of ammunition in that gun
+    initiative: int = span(-13, MAX_STAT)  # its IQ, less delays for its weapon; the higher attacks first
 
 
 class Enemy(layout.Enemy):
-    """Odds are for the two as they stand, walls aside. Out of range they are zero."""
+    """Odds are for the two fighters where they stand, ignoring walls."""
 
-    hp: int = span(0, MAX_HP)
-    range: int = span(0, 10)
-    run: int = span(0, 6)
-    moved: int = span(0, 6)
-    helpless: int = span(0, 1)
-    armoured: int = span(0, 1)
-    lead: int = span(-MAX_MARGIN, MAX_MARGIN)  # my initiative less theirs
-    my_margin: int = span(-MAX_MARGIN, MAX_MARGIN)  # attack less defence, before the dice
-    my_chance: int = span(0, 100)
-    my_damage: int = span(0, MAX_DAMAGE)
-    their_margin: int = span(-MAX_MARGIN, MAX_MARGIN)
-    their_chance: int = span(0, 100)
-    their_damage: int = span(0, MAX_DAMAGE)
-    my_blow_chance: int = span(0, 100)
+    hp: int = span(0, MAX_HP)  # its hit points left
+    range: int = span(0, 10)  # the range of the gun in its hand, in squares
+    run: int = span(0, 6)  # squares that it can run in one move
+    moved: int = span(0, 6)  # squares that it has moved this round
+    helpless: int = span(0, 1)  # 1 if it has no combat move this round
+    armoured: int = span(0, 1)  # 1 if it wears body armour
+    lead: int = span(-MAX_MARGIN, MAX_MARGIN)  # my initiative less its initiative
+    my_margin: int = span(-MAX_MARGIN, MAX_MARGIN)  # my attack less its defence, before the dice, for one shot
+    my_chance: int = span(0, 100)  # per cent chance that one shot of mine hits; 0 out of range
+    my_damage: int = span(0, MAX_DAMAGE)  # mean damage of my best volley, misses included; 0 out of range
+    their_margin: int = span(-MAX_MARGIN, MAX_MARGIN)  # its attack less my defence, likewise
+    their_chance: int = span(0, 100)  # per cent chance that one shot of its hits me; 0 out of range
+    their_damage: int = span(0, MAX_DAMAGE)  # mean damage of its best volley, supposing a full, plain load
+    my_blow_chance: int = span(0, 100)  # per cent chance that my melee attack would hit, were it in reach
 
 
 class Observation(layout.Observation):

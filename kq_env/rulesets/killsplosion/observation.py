@@ -40,50 +40,50 @@ MAX_MEAN = 21
 
 
 class Own(layout.Own):
-    head: int = span(0, MAX_HP)
-    chest: int = span(0, MAX_CHEST)  # with Kevlar, here and below
-    spare: int = span(0, MAX_SPARE)  # in arms, legs and groin
-    cushion: int = span(0, MAX_HP)  # how much of the next hit the standing order keeps off the chest
-    defence: int = span(0, BASE_DEFENCE + MAX_ATTRIBUTE)
-    arm_penalty: int = span(0, 2 * ARM_PENALTY)
-    winded: int = span(0, 1)
-    cool: int = span(0, MAX_POOL)
-    cunning: int = span(0, MAX_POOL)
-    common_sense: int = span(0, MAX_POOL)
-    stunt_rank: int = span(0, MAX_RANK)
-    show_off_rank: int = span(0, MAX_RANK)
-    outguess_rank: int = span(0, MAX_RANK)
-    wary_rank: int = span(0, MAX_RANK)
-    spent: int = span(0, 1)  # paid for a skill last round
-    reach: int = span(0, LONGEST_REACH)
-    speed: int = span(0, 7)
-    ram_dice: int = span(0, 3)
-    quiet: int = span(0, QUIET_ROUNDS)  # rounds towards running dry, once a gun has been fired
-    out_of_ammunition: int = span(0, 1)
-    first_aid: int = span(0, 1)
-    gun_known: int = span(0, 1)  # the nearest of the scenario's guns that may still lie there
-    gun_dx: int = span(-MAX_SIDE, MAX_SIDE)
-    gun_dy: int = span(-MAX_SIDE, MAX_SIDE)
+    head: int = span(0, MAX_HP)  # hit points in its head; it dies at 0
+    chest: int = span(0, MAX_CHEST)  # hit points in its chest, plus its Kevlar; it dies at 0
+    spare: int = span(0, MAX_SPARE)  # hit points in its arms, legs and groin, which it can live without
+    cushion: int = span(0, MAX_HP)  # damage of the next hit that its standing order keeps off the chest
+    defence: int = span(0, BASE_DEFENCE + MAX_ATTRIBUTE)  # what an attack roll must reach to hit it
+    arm_penalty: int = span(0, 2 * ARM_PENALTY)  # what ruined arms take off its attack rolls
+    winded: int = span(0, 1)  # 1 if a ruined groin costs it this round's action
+    cool: int = span(0, MAX_POOL)  # points of Cool left to pay for skills
+    cunning: int = span(0, MAX_POOL)  # points of Cunning left
+    common_sense: int = span(0, MAX_POOL)  # points of Common Sense left
+    stunt_rank: int = span(0, MAX_RANK)  # its rank in the Stunt skill
+    show_off_rank: int = span(0, MAX_RANK)  # its rank in Show Off
+    outguess_rank: int = span(0, MAX_RANK)  # its rank in Outguess
+    wary_rank: int = span(0, MAX_RANK)  # its rank in Wary
+    spent: int = span(0, 1)  # 1 if it paid for a skill last round, which is what Outguess predicts
+    reach: int = span(0, LONGEST_REACH)  # the longest range of its loaded guns, in squares; 1 with none
+    speed: int = span(0, 7)  # squares in a move, on foot or in its vehicle
+    ram_dice: int = span(0, 3)  # its vehicle's damage dice for ramming; 0 on foot
+    quiet: int = span(0, QUIET_ROUNDS)  # rounds running with no enemy in sight; at 3, guns that it has fired go empty
+    out_of_ammunition: int = span(0, 1)  # 1 if any of its guns is empty
+    first_aid: int = span(0, 1)  # 1 if it has an unused first aid kit
+    gun_known: int = span(0, 1)  # 1 if one of the scenario's loose guns may still be lying on the map
+    gun_dx: int = span(-MAX_SIDE, MAX_SIDE)  # squares east to the nearest such gun
+    gun_dy: int = span(-MAX_SIDE, MAX_SIDE)  # squares south to it
 
 
 class Ally(layout.Ally):
-    chest: int = span(0, MAX_CHEST)
-    cunning: int = span(0, MAX_POOL)
-    cool: int = span(0, MAX_POOL)
+    chest: int = span(0, MAX_CHEST)  # hit points in its chest, plus its Kevlar
+    cunning: int = span(0, MAX_POOL)  # its points of Cunning left
+    cool: int = span(0, MAX_POOL)  # its points of Cool left
 
 
 class Enemy(layout.Enemy):
-    head: int = span(0, MAX_HP)
-    chest: int = span(0, MAX_CHEST)
-    spare: int = span(0, MAX_SPARE)
-    my_hit: int = span(0, 100)  # percent, for a plain attack at this distance; 0 out of reach
-    my_damage: int = span(0, MAX_MEAN)  # the mean of a hit
-    its_hit: int = span(0, 100)  # supposing that its guns are loaded
-    its_damage: int = span(0, MAX_MEAN)
-    reach: int = span(0, LONGEST_REACH)
-    spent: int = span(0, 1)
-    winded: int = span(0, 1)
-    has_headshot: int = span(0, 1)
+    head: int = span(0, MAX_HP)  # hit points in its head
+    chest: int = span(0, MAX_CHEST)  # hit points in its chest, plus its Kevlar
+    spare: int = span(0, MAX_SPARE)  # hit points in its arms, legs and groin
+    my_hit: int = span(0, 100)  # per cent chance that a plain attack with my best weapon hits; 0 out of reach
+    my_damage: int = span(0, MAX_MEAN)  # mean damage of that attack if it hits
+    its_hit: int = span(0, 100)  # its chance to hit me, likewise, supposing that its guns are loaded
+    its_damage: int = span(0, MAX_MEAN)  # mean damage of that attack if it hits
+    reach: int = span(0, LONGEST_REACH)  # the longest range of its guns, in squares; 1 with none
+    spent: int = span(0, 1)  # 1 if it paid for a skill last round
+    winded: int = span(0, 1)  # 1 if a ruined groin costs it this round's action
+    has_headshot: int = span(0, 1)  # 1 if it holds the Headshot Signature Move
 
 
 class Observation(layout.Observation):

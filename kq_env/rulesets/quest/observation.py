@@ -32,44 +32,44 @@ GRIEVOUS = 100  # and expected damage here
 
 
 class Own(layout.Own):
-    health: int = span(0, MAX_HEALTH)
-    attack: int = span(0, MAX_BONUS)
-    agility: int = span(0, MAX_BONUS)
-    damage: int = span(0, MAX_DAMAGE)
-    armor: int = span(0, BASE_ARMOR + MAX_BONUS)
-    cuirass: int = span(0, MAX_CUIRASS)
-    dents: int = span(0, MAX_CUIRASS)
-    potion: int = span(0, 1)
-    down: int = span(0, 1)  # stunned or prone
-    knows_wall_jump: int = span(0, 1)
-    knows_wrestle: int = span(0, 1)
-    knows_dive: int = span(0, 1)
-    assailants: int = span(0, CROWD)  # able enemies in reach
-    harm_evading: int = span(0, GRIEVOUS)  # tenths of damage to expect from their plain attacks
-    harm_parrying: int = span(0, GRIEVOUS)
-    harm_rolling: int = span(0, GRIEVOUS)
-    harm_absorbing: int = span(0, GRIEVOUS)
+    health: int = span(0, MAX_HEALTH)  # its Health left
+    attack: int = span(0, MAX_BONUS)  # the bonus on its attack rolls
+    agility: int = span(0, MAX_BONUS)  # its Agility bonus
+    damage: int = span(0, MAX_DAMAGE)  # the damage of its weapon
+    armor: int = span(0, BASE_ARMOR + MAX_BONUS)  # what an attack roll must reach to hit it when it evades
+    cuirass: int = span(0, MAX_CUIRASS)  # its body armour's present bonus, which Absorb takes off a blow
+    dents: int = span(0, MAX_CUIRASS)  # light damage absorbed since the cuirass last lost a point
+    potion: int = span(0, 1)  # 1 if it has a healing potion
+    down: int = span(0, 1)  # 1 if it is stunned or prone, and so loses this round
+    knows_wall_jump: int = span(0, 1)  # 1 if it has learned Wall Jump, so that failing it costs nothing
+    knows_wrestle: int = span(0, 1)  # the same for Wrestle
+    knows_dive: int = span(0, 1)  # the same for Dive
+    assailants: int = span(0, CROWD)  # enemies in reach who are not down, up to 4
+    harm_evading: int = span(0, GRIEVOUS)  # expected damage from their plain attacks if it evades, in tenths
+    harm_parrying: int = span(0, GRIEVOUS)  # the same if it parries
+    harm_rolling: int = span(0, GRIEVOUS)  # the same if it rolls
+    harm_absorbing: int = span(0, GRIEVOUS)  # the same if it absorbs
 
 
 class Ally(layout.Ally):
-    health: int = span(0, MAX_HEALTH)
-    down: int = span(0, 1)
+    health: int = span(0, MAX_HEALTH)  # its Health left
+    down: int = span(0, 1)  # 1 if it is stunned or prone
 
 
 class Enemy(layout.Enemy):
-    in_reach: int = span(0, 1)
-    acts_first: int = span(0, 1)
-    health: int = span(0, MAX_HEALTH)
-    damage: int = span(0, MAX_DAMAGE)
-    cuirass: int = span(0, MAX_CUIRASS)
-    potion: int = span(0, 1)
-    down: int = span(0, 1)
-    prone: int = span(0, 1)
-    parried: int = span(0, 1)  # its defence last round
-    absorbed: int = span(0, 1)
-    my_hit: int = span(0, 100)  # percent, for a plain attack that is evaded
-    its_hit: int = span(0, 100)
-    my_wrestle: int = span(0, 100)
+    in_reach: int = span(0, 1)  # 1 if it is on my square or the next, with no wall between
+    acts_first: int = span(0, 1)  # 1 if its initiative is higher than mine
+    health: int = span(0, MAX_HEALTH)  # its Health left
+    damage: int = span(0, MAX_DAMAGE)  # the damage of its weapon
+    cuirass: int = span(0, MAX_CUIRASS)  # its body armour's present bonus
+    potion: int = span(0, 1)  # 1 if it has a healing potion
+    down: int = span(0, 1)  # 1 if it is stunned or prone
+    prone: int = span(0, 1)  # 1 if it is prone
+    parried: int = span(0, 1)  # 1 if its defence last round was Parry
+    absorbed: int = span(0, 1)  # 1 if its defence last round was Absorb
+    my_hit: int = span(0, 100)  # per cent chance that my plain attack hits if it evades, were it in reach
+    its_hit: int = span(0, 100)  # per cent chance that its plain attack hits me, likewise
+    my_wrestle: int = span(0, 100)  # per cent chance that I would win a Wrestle with it
 
 
 class Observation(layout.Observation):

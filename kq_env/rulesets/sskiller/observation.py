@@ -1,4 +1,4 @@
-"""SSKiller's part of the observation. Chances are per cent, and harm is per cent of what is left of a life."""
+"""SSKiller's part of the observation."""
 
 from collections.abc import Sequence
 
@@ -31,39 +31,41 @@ MUCH_XP = 20
 
 
 class Own(layout.Own):
-    wounds: int = span(0, DEADLY_WOUNDS)
-    charges: int = span(0, MAX_CHARGES)
-    armour: int = span(0, MAX_ARMOUR)
-    stunned: int = span(0, 1)
-    engaged: int = span(0, 1)  # an enemy is within 1 square, which hampers a bow
-    swords: int = span(0, HIGH_SKILL)
-    bow: int = span(0, HIGH_SKILL)
-    lockpick: int = span(0, HIGH_SKILL)
-    magic: int = span(0, HIGH_SKILL)
-    castings: int = span(0, MAX_ATTRIBUTE)
-    xp: int = span(0, MUCH_XP)
+    wounds: int = span(0, DEADLY_WOUNDS)  # wounds taken; it dies at 3
+    charges: int = span(0, MAX_CHARGES)  # charges in its ring, each of which brings it back from one death
+    armour: int = span(0, MAX_ARMOUR)  # points of armour, which come off a wound roll
+    stunned: int = span(0, 1)  # 1 if it is stunned
+    engaged: int = span(0, 1)  # 1 if an enemy is within 1 square, which hampers a bow
+    swords: int = span(0, HIGH_SKILL)  # its Swords skill, up to 18
+    bow: int = span(0, HIGH_SKILL)  # its Bow skill, up to 18
+    lockpick: int = span(0, HIGH_SKILL)  # its Lockpick skill, for doors, up to 18
+    magic: int = span(0, HIGH_SKILL)  # its Magic skill, up to 18
+    castings: int = span(0, MAX_ATTRIBUTE)  # spells that it can still cast in this life
+    xp: int = span(0, MUCH_XP)  # experience points saved, to spend on raising a skill, up to 20
 
 
 class Ally(layout.Ally):
-    wounds: int = span(0, DEADLY_WOUNDS)
-    charges: int = span(0, MAX_CHARGES)
-    stunned: int = span(0, 1)
+    wounds: int = span(0, DEADLY_WOUNDS)  # its wounds
+    charges: int = span(0, MAX_CHARGES)  # the charges in its ring
+    stunned: int = span(0, 1)  # 1 if it is stunned
 
 
 class Enemy(layout.Enemy):
-    wounds: int = span(0, DEADLY_WOUNDS)
-    charges: int = span(0, MAX_CHARGES)
-    stunned: int = span(0, 1)
-    quicker: int = span(0, 1)  # it acts before me
-    swords: int = span(0, HIGH_SKILL)
-    bow: int = span(0, HIGH_SKILL)
-    sword_hit: int = span(0, 100)  # my chance now, unless it dodges; 0 if the attack is not legal
-    charge_hit: int = span(0, 100)
-    bow_hit: int = span(0, 100)
-    stun_hit: int = span(0, 100)
-    harm: int = span(0, 100)  # expected of the best of those
-    threat_hit: int = span(0, 100)  # its chance with the best weapon that it can use on me now, unless I dodge
-    threat: int = span(0, 100)  # the harm expected of that
+    """Harm is per cent of what is left of the target's life. Odds are 0 for an enemy out of my sight."""
+
+    wounds: int = span(0, DEADLY_WOUNDS)  # its wounds
+    charges: int = span(0, MAX_CHARGES)  # the charges in its ring
+    stunned: int = span(0, 1)  # 1 if it is stunned
+    quicker: int = span(0, 1)  # 1 if it acts before me
+    swords: int = span(0, HIGH_SKILL)  # its Swords skill, up to 18
+    bow: int = span(0, HIGH_SKILL)  # its Bow skill, up to 18
+    sword_hit: int = span(0, 100)  # per cent chance that my sword hits now, unless it dodges; 0 if not legal
+    charge_hit: int = span(0, 100)  # the same for my charge
+    bow_hit: int = span(0, 100)  # the same for my bow
+    stun_hit: int = span(0, 100)  # the same for my stun spell
+    harm: int = span(0, 100)  # expected harm of the best of my sword, charge and bow
+    threat_hit: int = span(0, 100)  # per cent chance that its best attack on me now hits, unless I dodge
+    threat: int = span(0, 100)  # expected harm of that attack; both are 0 if it is stunned
 
 
 class Observation(layout.Observation):

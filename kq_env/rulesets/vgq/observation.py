@@ -1,4 +1,4 @@
-"""Video Game Quest's part of the observation. Chances are per cent, and damage is in half hit points."""
+"""Video Game Quest's part of the observation."""
 
 from collections.abc import Sequence
 
@@ -34,45 +34,49 @@ _HALVES = TENTHS // 2
 
 
 class Own(layout.Own):
-    hp: int = span(0, MAX_HP)
-    surprised: int = span(0, 1)
-    fighting: int = span(0, 1)
-    familiar: int = span(0, 1)
-    aids: int = span(0, 1)
-    initiative: int = span(0, MAX_ATTRIBUTE + MAX_SCORE)
-    stride: int = span(0, 3)  # squares in its next move
-    guard: int = span(0, BEST_GUARD)  # its mean defence roll
-    guard_surprised: int = span(0, BEST_GUARD)
-    primary_reach: int = span(0, LONG_REACH)  # 0 if the weapon is missing or has run out
-    secondary_reach: int = span(0, LONG_REACH)
-    tertiary_reach: int = span(0, LONG_REACH)
-    shots: int = span(0, THROWN)  # in the primary weapon
-    thrown: int = span(0, THROWN)
-    medkits: int = span(0, MAX_MEDKITS)
-    charged: int = span(0, 1)
+    hp: int = span(0, MAX_HP)  # hit points left; it dies at 0
+    surprised: int = span(0, 1)  # 1 if it is surprised, which can weaken its defence
+    fighting: int = span(0, 1)  # 1 once combat has started, which it does for everyone at once
+    familiar: int = span(0, 1)  # 1 if it is another fighter's pet, and lasts only as long as its owner
+    aids: int = span(0, 1)  # 1 if it has Aid, which adds to a neighbouring teammate's melee attacks
+    initiative: int = span(0, MAX_ATTRIBUTE + MAX_SCORE)  # its initiative; the higher acts first
+    stride: int = span(0, 3)  # squares that its next move can cover
+    guard: int = span(0, BEST_GUARD)  # the mean of its best defence roll when not surprised
+    guard_surprised: int = span(0, BEST_GUARD)  # the same when surprised
+    primary_reach: int = span(0, LONG_REACH)  # its primary weapon's range in squares; 0 if missing or used up
+    secondary_reach: int = span(0, LONG_REACH)  # the same for its secondary weapon
+    tertiary_reach: int = span(0, LONG_REACH)  # the same for its tertiary weapon
+    shots: int = span(0, THROWN)  # shots left in its primary weapon, up to 10; 0 if that never runs out
+    thrown: int = span(0, THROWN)  # the same for its tertiary weapon, such as grenades
+    medkits: int = span(0, MAX_MEDKITS)  # medkits left
+    charged: int = span(0, 1)  # 1 if its coil gun is charged
 
 
 class Ally(layout.Ally):
-    hp: int = span(0, MAX_HP)
-    reach: int = span(0, LONG_REACH)  # of its primary weapon
-    aids: int = span(0, 1)
+    hp: int = span(0, MAX_HP)  # its hit points left
+    reach: int = span(0, LONG_REACH)  # its primary weapon's range in squares; 0 if missing or used up
+    aids: int = span(0, 1)  # 1 if it has Aid
 
 
 class Enemy(layout.Enemy):
-    """Odds are costly. Out of my sight only primary weapons count, and once its trail is not FRESH, none do."""
+    """Damage is in half hit points. `primary`, `secondary` and `tertiary` add splash on enemies, less that on friends.
 
-    hp: int = span(0, MAX_HP)
-    surprised: int = span(0, 1)
-    quicker: int = span(-1, 1)  # 1 if it acts before me, -1 if after
-    hit: int = span(0, 100)  # with my best weapon against it, were it in range
-    damage: int = span(0, MOST_DAMAGE)  # expected of that attack
-    primary: int = span(-MOST_DAMAGE, MOST_DAMAGE)  # expected now, to enemies less friends; 0 if not legal
-    secondary: int = span(-MOST_DAMAGE, MOST_DAMAGE)
-    tertiary: int = span(-MOST_DAMAGE, MOST_DAMAGE)
-    threat_hit: int = span(0, 100)  # with its best weapon against me, were I in range
-    threat: int = span(0, MOST_DAMAGE)  # expected of that attack
-    threat_reach: int = span(0, LONG_REACH)  # of that weapon
-    threat_now: int = span(0, MOST_DAMAGE)  # expected of the best attack that it has from where it stands
+    Odds are costly to work out, so for an enemy out of my sight only primary weapons count, and for one that the team
+    has not seen for over 2 rounds they are all 0.
+    """
+
+    hp: int = span(0, MAX_HP)  # its hit points left
+    surprised: int = span(0, 1)  # 1 if it is surprised
+    quicker: int = span(-1, 1)  # 1 if it acts before me, -1 if after, 0 if dice decide
+    hit: int = span(0, 100)  # per cent chance that my best weapon against it hits, were it in range
+    damage: int = span(0, MOST_DAMAGE)  # expected damage of that attack, misses included
+    primary: int = span(-MOST_DAMAGE, MOST_DAMAGE)  # expected damage of my primary attack now; 0 if not legal
+    secondary: int = span(-MOST_DAMAGE, MOST_DAMAGE)  # the same for my secondary weapon
+    tertiary: int = span(-MOST_DAMAGE, MOST_DAMAGE)  # the same for my tertiary weapon
+    threat_hit: int = span(0, 100)  # per cent chance that its best weapon against me hits, were I in range
+    threat: int = span(0, MOST_DAMAGE)  # expected damage of that attack
+    threat_reach: int = span(0, LONG_REACH)  # that weapon's range, in squares
+    threat_now: int = span(0, MOST_DAMAGE)  # expected damage of its best attack from where it is; 0 if unseen by me
 
 
 class Observation(layout.Observation):
