@@ -9,7 +9,7 @@ from kq_env.arena.paths import move_square
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import MOVES
 from kq_train.columns import DISTANCES
-from kq_train.export import MASKED_LOGIT, Playable, export
+from kq_train.export import MASKED_LOGIT, DensePolicy, export
 from kq_train.features import BLIND_FIELDS
 from kq_train.network import Network, NetworkOutput, deciders, tensors
 from support.policies import mid_game, rows
@@ -26,7 +26,7 @@ def scrambled(ruleset, blind=False):
 
 
 def play(network, observations):
-    return [each.numpy() for each in Playable(network)(**tensors(observations))]
+    return [each.numpy() for each in DensePolicy(network)(**tensors(observations))]
 
 
 @pytest.fixture(scope="module")
@@ -36,18 +36,18 @@ def one_team():
 
 def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sight(one_team):
     network = Network(one_team.ruleset, 32)
-    reading = network.read(tensors(rows(one_team)))
-    own_width, enemy_width, _ = network.reader.widths
-    enemy_row, column = np.divmod(reading.sighting_entry.numpy() - len(reading.own) * own_width, enemy_width)
+    features = network.extract(tensors(rows(one_team)))
+    own_width, enemy_width, _ = network.extractor.widths
+    enemy_row, column = np.divmod(features.sighting_entry.numpy() - len(features.own) * own_width, enemy_width)
     checked = []
     for choice, row, (walls, distance) in zip(
-        reading.sighting, enemy_row, np.transpose(np.divmod(column, DISTANCES)), strict=True
+        features.sighting, enemy_row, np.transpose(np.divmod(column, DISTANCES)), strict=True
     ):
-        game, me = divmod(int(reading.chooser[choice]), one_team.size)
+        game, me = divmod(int(features.chooser[choice]), one_team.size)
         view = one_team.engine.game(game).views[0]
-        _, dx, dy, *_ = reading.enemies.fields[row].tolist()
-        start = move_square(view.fighters[me].square, int(reading.action[choice]))
-        end = view.fighters[view.choices[me].foes[int(reading.enemies.fields[row, -6:].argmax())]].square
+        _, dx, dy, *_ = features.enemies.fields[row].tolist()
+        start = move_square(view.fighters[me].square, int(features.action[choice]))
+        end = view.fighters[view.choices[me].foes[int(features.enemies.fields[row, -6:].argmax())]].square
         if max(abs(dx), abs(dy)) <= RADIUS and distance <= 5:
             assert distance == abs(start % 64 - end % 64) + abs(start // 64 - end // 64)
             checked.append((walls == 0, clear_line(view, start, end)))
@@ -82,22 +82,22 @@ def test_a_blind_network_sees_only_the_clock_its_seat_and_its_mask(one_team):
 
 def test_the_sparse_distribution_is_the_masked_softmax(one_team):
     network, (_, observed) = scrambled(one_team.ruleset), deciders(tensors(rows(one_team)))
-    reading = network.read(observed)
-    verdict, dense = network(reading), torch.distributions.Categorical(logits=Playable(network)(**observed)[0])
+    features = network.extract(observed)
+    output, dense = network(features), torch.distributions.Categorical(logits=DensePolicy(network)(**observed)[0])
     # Training may run in bf16, which has under three digits.
     torch.testing.assert_close(
-        verdict.log_probability.exp(), dense.probs[reading.chooser, reading.action], atol=0.05, rtol=0
+        output.log_probability.exp(), dense.probs[features.chooser, features.action], atol=0.05, rtol=0
     )
-    torch.testing.assert_close(verdict.entropy()[: len(dense.probs)], dense.entropy(), atol=0.1, rtol=0)
+    torch.testing.assert_close(output.entropy()[: len(dense.probs)], dense.entropy(), atol=0.1, rtol=0)
 
 
 def test_choices_are_drawn_in_proportion():
     torch.manual_seed(0)
     chances, fighters = torch.tensor([0.7, 0.2, 0.1]), 20_000
-    verdict = NetworkOutput(
+    output = NetworkOutput(
         torch.arange(fighters).repeat_interleave(3), chances.log().repeat(fighters), torch.zeros(fighters)
     )
-    chosen = verdict.choose()
+    chosen = output.choose()
     assert (chosen // 3 == torch.arange(fighters)).all()
     torch.testing.assert_close((chosen % 3).bincount() / fighters, chances, atol=0.01, rtol=0)
 

@@ -51,10 +51,10 @@ def test_nothing_is_carried_back_across_a_restart():
 
 
 def test_opponents_that_still_win_are_picked_most_and_none_is_forgotten():
-    rivals, rng = [Opponent(name, None) for name in ("beaten", "even", "feared")], np.random.default_rng(0)
-    for rival, wins in zip(rivals, (100, 50, 0), strict=True):
+    opponents, rng = [Opponent(name, None) for name in ("beaten", "even", "feared")], np.random.default_rng(0)
+    for opponent, wins in zip(opponents, (100, 50, 0), strict=True):
         for _ in range(30):
-            rival.note(wins, 100)
-    assert [rival.beaten for rival in rivals] == pytest.approx([1, 0.5, 0], abs=0.01)
-    picked = Counter(pick(rivals, rng).name for _ in range(2000))
+            opponent.record(wins, 100)
+    assert [opponent.win_rate for opponent in opponents] == pytest.approx([1, 0.5, 0], abs=0.01)
+    picked = Counter(pick(opponents, rng).name for _ in range(2000))
     assert picked["feared"] > 3 * picked["even"] > 30 * picked["beaten"] > 0

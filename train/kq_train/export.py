@@ -14,20 +14,22 @@ from kq_train.network import Network, tensors
 MASKED_LOGIT = -1e9
 
 
-class Playable(nn.Module):
+class DensePolicy(nn.Module):
     """A network in float32 on the CPU, with a logit for every action."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = copy.deepcopy(network).cpu()
-        self.network.reader.grain = 1
+        self.network.extractor.pad_to = 1
 
     def forward(self, action_mask: Tensor, grid: Tensor, observation: Tensor) -> tuple[Tensor, Tensor]:
-        reading = self.network.reader(grid, observation, action_mask)
-        logits, value = self.network.logits(reading)
+        features = self.network.extractor(grid, observation, action_mask)
+        logits, value = self.network.logits(features)
         fighters, actions = action_mask.shape
         every = torch.full((fighters * actions,), MASKED_LOGIT)
-        return every.scatter(0, reading.chooser * actions + reading.action, logits).view(-1, actions), value[:fighters]
+        return every.scatter(0, features.chooser * actions + features.action, logits).view(-1, actions), value[
+            :fighters
+        ]
 
 
 def export(network: Network, ruleset: AnyRuleset) -> bytes:
@@ -37,7 +39,7 @@ def export(network: Network, ruleset: AnyRuleset) -> bytes:
         logging.getLogger(name).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         program = torch.onnx.export(
-            Playable(network).eval(),
+            DensePolicy(network).eval(),
             tuple(example[key] for key in INPUTS),
             input_names=INPUTS,
             output_names=["logits", "value"],

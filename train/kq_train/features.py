@@ -1,7 +1,7 @@
-"""Boil observations down to what the network reads. This has no weights, so training does it once for each sample.
+"""Extract the network's input features from observations. It has no weights, so it runs once for each sample.
 
-Most slots are empty and most actions are masked, so a reading lists only the slots in use and the legal actions (the
-choices). The network fills the tables of `columns`, and a choice's logit is the sum of the entries listed for it here.
+Most slots are empty and most actions are masked, so the features list only the slots in use and the legal actions
+(the choices). The network fills the tables of `columns`, and a choice's logit is the sum of the entries listed for it.
 """
 
 from typing import Any, NamedTuple
@@ -53,14 +53,14 @@ def take(table: Tensor, index: Tensor) -> Tensor:
 
 
 class FeatureExtractor(nn.Module):
-    """Fighters and slots are padded to a multiple of `grain`, as bf16 products are compiled anew for each shape.
+    """Fighters and slots are padded to a multiple of `pad_to`, as bf16 products are compiled anew for each shape.
 
     `nonzero` is given only truth values, because onnxruntime has no kernel for it on int8.
     """
 
     def __init__(self, ruleset: AnyRuleset, columns: Columns, blind: bool) -> None:
         super().__init__()
-        self.blind, self.grain, self.fields = blind, 256, ruleset.fields
+        self.blind, self.pad_to, self.fields = blind, 256, ruleset.fields
         self.widths = len(columns.own), len(columns.enemy), len(columns.ally)
         self.own_fields = constant(
             [at for at, name in enumerate(self.fields) if not name.startswith(("enemies.", "allies."))]
@@ -114,7 +114,7 @@ class FeatureExtractor(nn.Module):
 
     def _padded(self, rows: Tensor) -> Tensor:
         """With at least one spare row of zeros, so that there is always a last row that stands for nobody."""
-        return functional.pad(rows, (0, 0, 0, self.grain - rows.shape[0] % self.grain))
+        return functional.pad(rows, (0, 0, 0, self.pad_to - rows.shape[0] % self.pad_to))
 
     def _block(self, observation: Tensor, kind: str, count: int) -> Tensor:
         """[fighters, count, bytes]"""

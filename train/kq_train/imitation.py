@@ -17,25 +17,25 @@ from kq_train.ppo import TeamPolicy
 from kq_train.vec_env import OneTeamVecEnv
 
 LEARNING_RATE = 0.004
-SMOOTHING = 0.05  # of each lesson is spread over all the legal actions, so that PPO still has them to try
+SMOOTHING = 0.05  # of each target is spread over all the legal actions, so that PPO still has them to try
 
 
 def imitate(policy: TeamPolicy, env: OneTeamVecEnv, observations: Observations, teacher: Bot) -> Observations:
     """Play one step and learn from it. Returns the next observations."""
     slots, observed = deciders({key: each.to(policy.device) for key, each in tensors(observations).items()})
-    advice = np.concatenate(
-        [ask(teacher, one_team.engine.team(one_team.team)).ravel() for one_team in env.teams_in_play]
+    expert_actions = np.concatenate([ask(teacher, group.engine.team(group.team)).ravel() for group in env.groups])
+    features = policy.network.extract(observed)
+    output: NetworkOutput = policy.network(features)
+    is_expert = features.action == take(
+        take(torch.from_numpy(expert_actions).to(policy.device), slots), features.chooser
     )
-    reading = policy.network.read(observed)
-    verdict: NetworkOutput = policy.network(reading)
-    advised = reading.action == take(take(torch.from_numpy(advice).to(policy.device), slots), reading.chooser)
-    wanted = (1 - SMOOTHING) * advised + SMOOTHING / take(reading.chooser.bincount(), reading.chooser)
+    wanted = (1 - SMOOTHING) * is_expert + SMOOTHING / take(features.chooser.bincount(), features.chooser)
     update_learning_rate(policy.optimizer, LEARNING_RATE)
     policy.optimizer.zero_grad()
-    torch.autograd.backward(-(wanted * verdict.log_probability).sum() / max(1, len(slots)))
+    torch.autograd.backward(-(wanted * output.log_probability).sum() / max(1, len(slots)))
     torch.nn.utils.clip_grad_norm_(policy.network.parameters(), 0.5)
     policy.optimizer.step()
     actions = np.zeros(env.num_envs, np.int64)
     with torch.no_grad():
-        actions[slots.cpu().numpy()] = take(reading.action, verdict.choose()[: len(slots)]).cpu().numpy()
+        actions[slots.cpu().numpy()] = take(features.action, output.choose()[: len(slots)]).cpu().numpy()
     return cast(Observations, env.step(actions)[0])

@@ -1,4 +1,4 @@
-"""One small network for every fighter of a team. It scores only what is there: see `reading`."""
+"""One small network for every fighter of a team. It scores only legal actions and filled slots: see `features`."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -94,51 +94,53 @@ class Network(nn.Module):
     def __init__(self, ruleset: AnyRuleset, width: int = 128, blind: bool = False) -> None:
         super().__init__()
         columns = Columns(ruleset.actions)
-        self.reader = FeatureExtractor(ruleset, columns, blind)
-        blank = self.read(tensors(idle_observations(ruleset, 1)))
+        self.extractor = FeatureExtractor(ruleset, columns, blind)
+        blank = self.extract(tensors(idle_observations(ruleset, 1)))
         self.standardise, self.encode = Standardiser(blank.own.shape[1]), nn.Linear(blank.own.shape[1], width)
         self.enemies = SlotNetwork(blank.enemies.fields.shape[1], width * 3 // 4, width, columns.enemy)
         self.allies = SlotNetwork(blank.allies.fields.shape[1], width // 4, width, columns.ally)
         self.combine, self.refine = nn.Linear(2 * width, width), nn.Linear(width, width)
         self.scorer, self.critic = Scorer(width, columns.own), nn.Linear(width, 1)
 
-    def read(self, observations: Mapping[str, Tensor]) -> Features:
-        reading: Features = self.reader(observations["grid"], observations["observation"], observations["action_mask"])
-        return reading
+    def extract(self, observations: Mapping[str, Tensor]) -> Features:
+        features: Features = self.extractor(
+            observations["grid"], observations["observation"], observations["action_mask"]
+        )
+        return features
 
     def calibrate(self, observations: Mapping[str, Tensor]) -> None:
         """Standardise the inputs by a sample of living fighters' observations."""
-        reading, fighters = self.read(observations), len(observations["grid"])
-        self.standardise.fit(reading.own[:fighters])
-        for network, slots in ((self.enemies, reading.enemies), (self.allies, reading.allies)):
+        features, fighters = self.extract(observations), len(observations["grid"])
+        self.standardise.fit(features.own[:fighters])
+        for network, slots in ((self.enemies, features.enemies), (self.allies, features.allies)):
             if (slots.owner < fighters).sum() > 1:
                 network.standardise.fit(slots.fields[slots.owner < fighters])
 
-    def logits(self, reading: Features) -> tuple[Tensor, Tensor]:
+    def logits(self, features: Features) -> tuple[Tensor, Tensor]:
         """Each choice's logit, and each fighter's value."""
-        own = self.encode(self.standardise(reading.own)).relu_()
-        enemies, all_enemies = self.enemies.summarise(reading.enemies, own)
-        allies, all_allies = self.allies.summarise(reading.allies, own)
+        own = self.encode(self.standardise(features.own)).relu_()
+        enemies, all_enemies = self.enemies.summarise(features.enemies, own)
+        allies, all_allies = self.allies.summarise(features.allies, own)
         hidden = self.combine(torch.cat([own, all_enemies, all_allies], 1)).relu_()
         hidden = hidden + self.refine(hidden).relu_()
         tables = [
             self.scorer(hidden),
-            self.enemies.score(reading.enemies, enemies, hidden),
-            self.allies.score(reading.allies, allies, hidden),
+            self.enemies.score(features.enemies, enemies, hidden),
+            self.allies.score(features.allies, allies, hidden),
         ]
-        entries = torch.cat([reading.entry, reading.sighting_entry, reading.move_entries.flatten()])
+        entries = torch.cat([features.entry, features.sighting_entry, features.move_entries.flatten()])
         scores = take(torch.cat(tables).float(), entries)
-        sizes = [reading.entry.shape[0], reading.sighting.shape[0], reading.move_entries.numel()]
+        sizes = [features.entry.shape[0], features.sighting.shape[0], features.move_entries.numel()]
         logits, sightings, moves = torch.split(scores, sizes)
-        logits = logits.scatter_add(0, reading.sighting, sightings)
-        logits = logits.scatter_add(0, reading.move, moves.view(reading.move_entries.shape).sum(0))
+        logits = logits.scatter_add(0, features.sighting, sightings)
+        logits = logits.scatter_add(0, features.move, moves.view(features.move_entries.shape).sum(0))
         return logits, self.critic(hidden).float().flatten()
 
-    def forward(self, reading: Features) -> NetworkOutput:
-        device = reading.own.device
+    def forward(self, features: Features) -> NetworkOutput:
+        device = features.own.device
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
-            logits, value = self.logits(reading)
-        chooser = reading.chooser
+            logits, value = self.logits(features)
+        chooser = features.chooser
         logits = logits - take(_most(logits.detach(), chooser, value), chooser)
         total = _total(logits.exp(), chooser, value).clamp(min=1)  # a spare row has no choices
         return NetworkOutput(chooser, logits - take(total.log(), chooser), value)

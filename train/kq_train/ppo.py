@@ -24,11 +24,11 @@ from kq_train.network import Network, NetworkOutput, deciders
 
 
 class Decisions(NamedTuple):
-    """What those with a choice read and chose in one step."""
+    """One step's features and sampled actions, for the fighters who had more than one legal action."""
 
     slots: Tensor
-    reading: Features
-    chosen: Tensor  # indices into the reading's choices
+    features: Features
+    chosen: Tensor  # indices into the features' choices
     log_probability: Tensor
     value: Tensor
 
@@ -36,13 +36,11 @@ class Decisions(NamedTuple):
 def decide(network: Network, observations: dict[str, Tensor]) -> tuple[Tensor, Decisions]:
     """Sample an action for every slot."""
     slots, observed = deciders(observations)
-    reading = network.read(observed)
-    verdict: NetworkOutput = network(reading)
-    chosen = verdict.choose()[: len(slots)]
-    actions = slots.new_zeros(len(observations["grid"])).index_copy(0, slots, take(reading.action, chosen))
-    return actions, Decisions(
-        slots, reading, chosen, take(verdict.log_probability, chosen), verdict.value[: len(slots)]
-    )
+    features = network.extract(observed)
+    output: NetworkOutput = network(features)
+    chosen = output.choose()[: len(slots)]
+    actions = slots.new_zeros(len(observations["grid"])).index_copy(0, slots, take(features.action, chosen))
+    return actions, Decisions(slots, features, chosen, take(output.log_probability, chosen), output.value[: len(slots)])
 
 
 class TeamPolicy(MaskableActorCriticPolicy):
@@ -73,16 +71,16 @@ class TeamPolicy(MaskableActorCriticPolicy):
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         """It is the team's mean value that is fitted, so one fighter's may swing with what only that fighter sees."""
-        (reading, games), count = obs, len(actions)
-        verdict: NetworkOutput = self.network(reading)
-        values = verdict.value[:count]
+        (features, games), count = obs, len(actions)
+        output: NetworkOutput = self.network(features)
+        values = output.value[:count]
         sizes = games.bincount()
         means = take(values.new_zeros(sizes.shape).scatter_add(0, games, values), games) / take(sizes, games)
-        return means, take(verdict.log_probability, actions), verdict.entropy()[:count]
+        return means, take(output.log_probability, actions), output.entropy()[:count]
 
 
 class TeamBuffer(MaskableRolloutBuffer):
-    """Keeps each step's readings, which are bytes and indices, and serves one step as one minibatch.
+    """Keeps each step's features, which are bytes and indices, and serves one step as one minibatch.
 
     A team wins or loses together, so advantages are the team's, from the mean of its deciders' values. What a fighter
     did before it fell is thereby credited with the rest of the game.
@@ -127,16 +125,16 @@ class TeamBuffer(MaskableRolloutBuffer):
                 advantages, targets = (
                     self.to_torch(each[games].astype(np.float32)) for each in (target - value, target)
                 )
-                reading: Any = decisions.reading, self.to_torch(games)
+                features: Any = decisions.features, self.to_torch(games)
                 self._minibatches.append(
                     MaskableRolloutBufferSamples(
-                        reading,
+                        features,
                         decisions.chosen,
                         decisions.value,
                         decisions.log_probability,
                         advantages,
                         targets,
-                        decisions.reading.action,
+                        decisions.features.action,
                     )
                 )
         self.values, self.returns = np.concatenate(values), np.concatenate(returns)

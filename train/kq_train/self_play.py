@@ -23,18 +23,18 @@ from kq_train.recipes import Plan, Stage
 from kq_train.vec_env import OneTeamVecEnv
 
 PAST = "past versions"
-MIXED_SQUADS = 4  # at least, when there is more than one opponent, so that no update hears of only one
-BOUT = 192  # steps for which a squad keeps its opponent
-MEMORY = 300  # games: roughly how many an opponent's win rate is taken over
+MIN_GROUPS = 4  # at least, when there is more than one opponent, so that every update mixes them
+OPPONENT_STEPS = 192  # steps for which a group of games keeps its opponent
+WIN_RATE_WINDOW = 300  # games: roughly how many an opponent's win rate is taken over
 
 
 class Opponent:
     def __init__(self, name: str, bot: Bot) -> None:
         self.name, self.bot = name, bot
-        self.beaten = 0.5  # the learner's recent win rate
+        self.win_rate = 0.5  # the learner's recent win rate
 
-    def note(self, wins: int, games: int) -> None:
-        self.beaten += (wins - self.beaten * games) / (MEMORY + games)
+    def record(self, wins: int, games: int) -> None:
+        self.win_rate += (wins - self.win_rate * games) / (WIN_RATE_WINDOW + games)
 
 
 class PastVersion(Opponent):
@@ -50,10 +50,10 @@ class PastVersion(Opponent):
         return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
 
 
-def pick(rivals: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
+def pick(opponents: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
     """Prioritised fictitious self-play: favour those that the learner still loses to, but forget nobody."""
-    weights = np.array([(1 - rival.beaten) ** 2 + 0.01 for rival in rivals])
-    return rivals[rng.choice(len(rivals), p=weights / weights.sum())]
+    weights = np.array([(1 - opponent.win_rate) ** 2 + 0.01 for opponent in opponents])
+    return opponents[rng.choice(len(opponents), p=weights / weights.sum())]
 
 
 class SelfPlayVecEnv(OneTeamVecEnv):
@@ -64,18 +64,18 @@ class SelfPlayVecEnv(OneTeamVecEnv):
     """
 
     def __init__(self, plan: Plan, stage: Stage, past: Sequence[Opponent], rng: np.random.Generator) -> None:
-        self.rivals = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
+        self.opponents = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
         self.past, self._self_play, self._rng = past, stage.self_play, rng
         self._gamma = stage.gamma
         seats = [(place, team) for place in map(plan.scenarios.__getitem__, stage.scenarios) for team in place.teams]
-        if stage.self_play or len(self.rivals) > 1:
-            seats *= -(-MIXED_SQUADS // len(seats))
-        games, first = -(-stage.games // len(seats)), self.rivals[0].bot
+        if stage.self_play or len(self.opponents) > 1:
+            seats *= -(-MIN_GROUPS // len(seats))
+        games, first = -(-stage.games // len(seats)), self.opponents[0].bot
         require_memory(games * len(seats), max(bytes_per_game(place) for place, _ in seats))
         super().__init__(
             [OneTeam(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
         )
-        self._facing = [self.rivals[0]] * len(seats)
+        self._playing = [self.opponents[0]] * len(seats)
         self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
         for index in range(len(seats)):
             self._change_opponent(index)
@@ -84,25 +84,25 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         self.samples, self.wins, self.games = 0, Counter[str](), Counter[str]()
 
     def _change_opponent(self, index: int) -> None:
-        rival = pick(self.past if self._rng.random() < self._self_play else self.rivals, self._rng)
-        if rival is not self._facing[index]:
-            self._facing[index], self._inherited[index] = rival, True
-            self.teams_in_play[index].opponents = dict.fromkeys(self.teams_in_play[index].opponents, rival.bot)
+        opponent = pick(self.past if self._rng.random() < self._self_play else self.opponents, self._rng)
+        if opponent is not self._playing[index]:
+            self._playing[index], self._inherited[index] = opponent, True
+            self.groups[index].opponents = dict.fromkeys(self.groups[index].opponents, opponent.bot)
 
     def step_wait(self) -> VecEnvStepReturn:
         frames, now = [], next(self._clock)
-        for index, (one_team, rival) in enumerate(zip(self.teams_in_play, self._facing, strict=True)):
-            frame = one_team.step(self._actions[index])
+        for index, (group, opponent) in enumerate(zip(self.groups, self._playing, strict=True)):
+            frame = group.step(self._actions[index])
             frame.rewards[:] -= (1 - self._gamma) * frame.potentials
             ended = frame.outcomes != ONGOING
             outcomes = frame.outcomes[ended & ~self._inherited[index]]
             self._inherited[index] &= ~ended
-            wins = int(np.count_nonzero(outcomes == one_team.team))
-            rival.note(wins, len(outcomes))
-            self.wins[rival.name] += wins
-            self.games[rival.name] += len(outcomes)
+            wins = int(np.count_nonzero(outcomes == group.team))
+            opponent.record(wins, len(outcomes))
+            self.wins[opponent.name] += wins
+            self.games[opponent.name] += len(outcomes)
             self.samples += int(np.count_nonzero(frame.flags[IS_ALIVE]))
-            if (now + index * BOUT // len(self.teams_in_play)) % BOUT == 0:
+            if (now + index * OPPONENT_STEPS // len(self.groups)) % OPPONENT_STEPS == 0:
                 self._change_opponent(index)
             frames.append(frame)
         return self._transition(frames, self._no_infos)

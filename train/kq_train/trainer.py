@@ -25,7 +25,7 @@ from kq_train.self_play import PastVersion, SelfPlayVecEnv
 CHECKPOINT_SECONDS = 15.0
 POINTS = 150  # in a run's history
 PAST_VERSIONS, SNAPSHOTS = 10, 25  # kept at once; taken in a stage
-WARMING, COOLING = 0.01, 2 / 3  # of a stage: over these the learning rate rises from nothing, and falls back to it
+WARMUP, DECAY = 0.01, 2 / 3  # of a stage: over these the learning rate rises from nothing, and falls back to it
 _NEVER = 2**62  # steps: the clock ends a stage
 
 Watcher = Callable[[list[Point]], None]
@@ -93,7 +93,7 @@ class Trainer(BaseCallback):
         model = OverlappedPPO(
             TeamPolicy,
             self._env,
-            learning_rate=lambda _: stage.learning_rate * self._pace(),
+            learning_rate=lambda _: stage.learning_rate * self._learning_rate_share(),
             n_steps=stage.steps,
             n_epochs=1,
             gamma=stage.gamma,
@@ -116,9 +116,9 @@ class Trainer(BaseCallback):
         begins, ends = self._span
         return (self._seconds - begins) / (ends - begins)
 
-    def _pace(self) -> float:
-        """The share of the learning rate in use. It starts gently, while the value is still a guess."""
-        rising, falling = (self._progress - self._stage.imitation) / WARMING, (1 - self._progress) / COOLING
+    def _learning_rate_share(self) -> float:
+        """The share of the learning rate in use. It starts gently, while the critic is untrained."""
+        rising, falling = (self._progress - self._stage.imitation) / WARMUP, (1 - self._progress) / DECAY
         return max(0.0, min(1.0, rising, falling))
 
     def _on_step(self) -> bool:
@@ -129,18 +129,18 @@ class Trainer(BaseCallback):
         self._tick()
 
     def _tick(self) -> None:
-        """Read the clock, and do whatever has fallen due."""
+        """Update the elapsed time, then snapshot, log and checkpoint if they are due."""
         self._seconds = self._before.seconds + monotonic() - self._began
         if self._stage.self_play and self._progress - self._snapped >= 1 / SNAPSHOTS:
             self._take_snapshot()
         due = self._progress >= 1 or self._seconds - self._saved >= CHECKPOINT_SECONDS
         if due or self._seconds - self.history[-1].seconds >= self.plan.recipe.seconds / POINTS:
-            self._note()
+            self._log_progress()
         if due:
             self._optimiser_state, self._saved = self.model.policy.optimizer.state_dict()["state"], self._seconds
             save_checkpoint(self.folder, self._arrays(), self.history)
 
-    def _note(self) -> None:
+    def _log_progress(self) -> None:
         env, seconds, before, last = self._env, self._seconds, self._before, self.history[-1]
         wins, games = Counter(before.wins) + env.wins, Counter(before.games) + env.games
         point = Point(seconds, before.samples + env.samples, {name: wins[name] for name in games}, dict(games))
@@ -154,14 +154,14 @@ class Trainer(BaseCallback):
     def _take_snapshot(self) -> None:
         """Add the learner to its past versions, in place of the one that it beats most easily."""
         if len(self.past) == PAST_VERSIONS:
-            self.past.remove(max(self.past, key=lambda rival: rival.beaten))
+            self.past.remove(max(self.past, key=lambda opponent: opponent.win_rate))
         self.past.append(PastVersion(self.network))
         self._snapped = self._progress
 
     def _arrays(self) -> Arrays:
         groups = {"network": self.network.state_dict()}
         groups |= {f"adam{index}": state for index, state in self._optimiser_state.items()}
-        groups |= {f"past{index}": rival.network.state_dict() for index, rival in enumerate(self.past)}
+        groups |= {f"past{index}": opponent.network.state_dict() for index, opponent in enumerate(self.past)}
         return {f"{name}/{key}": each.cpu().numpy() for name, group in groups.items() for key, each in group.items()}
 
     def _restore(self, arrays: Arrays, history: list[Point]) -> None:
@@ -183,14 +183,14 @@ class Trainer(BaseCallback):
 
 
 def _sample_observations(plan: Plan, seed: int) -> dict[str, torch.Tensor]:
-    """What fighters observe as they blunder about in each scenario of the first stage."""
+    """Observations under random play in each scenario of the first stage."""
     samples = []
     for name in dict.fromkeys(plan.recipe.scenarios):
-        one_team = OneTeam(plan.scenarios[name], 64, opponent=plan.opponents[plan.recipe.opponents[0]])
-        frame = one_team.reset(seed % 2**32)
+        group = OneTeam(plan.scenarios[name], 64, opponent=plan.opponents[plan.recipe.opponents[0]])
+        frame = group.reset(seed % 2**32)
         for step in range(60):
             samples.append(deciders({key: each.flatten(0, 1) for key, each in tensors(frame.observations).items()})[1])
-            frame = one_team.step(one_team.engine.sample(step)[:, : one_team.size])
+            frame = group.step(group.engine.sample(step)[:, : group.size])
     return {key: torch.cat([sample[key] for sample in samples]) for key in samples[0]}
 
 

@@ -20,11 +20,11 @@ Result = dict[str, Any]
 Files = dict[str, bytes]
 
 
-def _unwatched(history: list[Point]) -> None:
+def _no_watcher(history: list[Point]) -> None:
     pass
 
 
-def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: Watcher = _unwatched) -> Result:
+def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: Watcher = _no_watcher) -> Result:
     """Begin or resume a run, and finish it. Returns what it writes to result.json."""
     place = checked_device(device)
     with claimed(folder, settings(plan, range(seed, seed + 1))):
@@ -62,7 +62,7 @@ def seed_folder(folder: Path, seed: int) -> Path:
 
 
 def train_seeds(
-    plan: Plan, folder: Path, seeds: range, device: str = "cpu", watch: Watcher = _unwatched, ray: str | None = None
+    plan: Plan, folder: Path, seeds: range, device: str = "cpu", watch: Watcher = _no_watcher, ray: str | None = None
 ) -> list[Result]:
     """A run for each seed, one after another here or all at once on a Ray cluster. Finished seeds are kept."""
     if ray is None:
@@ -74,7 +74,7 @@ def train_seeds(
                 train(plan, seed_folder(folder, seed), seed, device, watch)
         else:
             jobs = [(plan, device, seed, _packed(seed_folder(folder, seed))) for seed in waiting]
-            for seed, files in spread(_train_away, jobs, ray):
+            for seed, files in spread(_train_remotely, jobs, ray):
                 _unpack(files, seed_folder(folder, seed))
         results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
         _report(plan, folder, results)
@@ -82,7 +82,7 @@ def train_seeds(
     return results
 
 
-def _train_away(job: tuple[Plan, str, int, Files]) -> tuple[int, Files]:
+def _train_remotely(job: tuple[Plan, str, int, Files]) -> tuple[int, Files]:
     """A worker shares no disk with the machine that asked, so a run's files travel there and back."""
     plan, device, seed, files = job
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,13 +23,11 @@ from kq_env.scenarios.files import Source
 
 
 class OneTeamVecEnv(VecEnv):
-    """Squads of one ruleset side by side. Slots run by squad, then game, then seat."""
+    """Groups of games of one ruleset, side by side. Slots run by group, then game, then seat."""
 
-    def __init__(self, teams_in_play: Sequence[OneTeam]) -> None:
-        self.teams_in_play, self.ruleset, self.render_mode = teams_in_play, teams_in_play[0].ruleset, None
-        self.team_sizes = np.concatenate(
-            [np.full(len(one_team.engine.games), one_team.size) for one_team in teams_in_play]
-        )
+    def __init__(self, groups: Sequence[OneTeam]) -> None:
+        self.groups, self.ruleset, self.render_mode = groups, groups[0].ruleset, None
+        self.team_sizes = np.concatenate([np.full(len(group.engine.games), group.size) for group in groups])
         self._seed: int | None = None
         self._masks: NDArray[np.int8] | None = None
         super().__init__(int(self.team_sizes.sum()), observation_space(self.ruleset), action_space(self.ruleset))
@@ -40,18 +38,18 @@ class OneTeamVecEnv(VecEnv):
         return [self._seed] * self.num_envs
 
     def reset(self) -> Observations:
-        seeds: list[Any] = [None] * len(self.teams_in_play)
+        seeds: list[Any] = [None] * len(self.groups)
         if self._seed is not None:
-            ends = np.cumsum([len(one_team.engine.games) for one_team in self.teams_in_play])
+            ends = np.cumsum([len(group.engine.games) for group in self.groups])
             seeds, self._seed = np.split(game_seeds(self._seed, ends[-1]), ends[:-1]), None
-        return self._observed([one_team.reset(seed) for one_team, seed in zip(self.teams_in_play, seeds, strict=True)])
+        return self._observed([group.reset(seed) for group, seed in zip(self.groups, seeds, strict=True)])
 
     def step_async(self, actions: NDArray[Any]) -> None:
         if np.shape(actions) != (self.num_envs,):
             raise KillQuestError(f"actions must have shape {(self.num_envs,)}, not {np.shape(actions)}")
-        ends = np.cumsum([len(one_team.engine.games) * one_team.size for one_team in self.teams_in_play])
-        parts = zip(self.teams_in_play, np.split(np.asarray(actions), ends[:-1]), strict=True)
-        self._actions = [part.reshape(-1, one_team.size) for one_team, part in parts]
+        ends = np.cumsum([len(group.engine.games) * group.size for group in self.groups])
+        parts = zip(self.groups, np.split(np.asarray(actions), ends[:-1]), strict=True)
+        self._actions = [part.reshape(-1, group.size) for group, part in parts]
 
     def _observed(self, frames: Sequence[Frame]) -> Observations:
         keys = frames[0].observations
@@ -118,16 +116,16 @@ class TeamVecEnv(OneTeamVecEnv):
         super().__init__([OneTeam(scenario, games, opponent=opponent, team=team, shaping=shaping, compiled=compiled)])
 
     def step_wait(self) -> VecEnvStepReturn:
-        (one_team,), (actions,) = self.teams_in_play, self._actions
-        frame, last = one_team.step_keeping_last(actions)
+        (group,), (actions,) = self.groups, self._actions
+        frame, last = group.step_keeping_last(actions)
         kinds = (frame.flags[IS_ALIVE] + 2 * frame.flags[WAS_MASKED]).ravel()
         infos: list[dict[str, Any]] = list(map(dict.copy, _INFOS[kinds].tolist()))
         for place, game in enumerate(np.flatnonzero(frame.outcomes != ONGOING).tolist()):
             ending = {
                 "TimeLimit.truncated": bool(frame.flags[TRUNCATED, game, 0]),
-                "is_success": bool(frame.outcomes[game] == one_team.team),
+                "is_success": bool(frame.outcomes[game] == group.team),
             }
-            for seat in range(one_team.size):
+            for seat in range(group.size):
                 final = {key: array[place, seat] for key, array in last.items()}
-                infos[game * one_team.size + seat].update(ending, terminal_observation=final)
+                infos[game * group.size + seat].update(ending, terminal_observation=final)
         return self._transition([frame], infos)
