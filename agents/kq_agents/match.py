@@ -2,11 +2,16 @@
 
 A match is a numbered list of games. Games 2n and 2n + 1 share a seed, and so a map, rosters and dice, with the bots in
 each other's seats. The seeds lie in the range that training never draws from.
+
+A remote bot can remember a map, or work a game out from its seed, and so see through the fog. With one in the match,
+every game has a seed of its own, and unless a seed is given they all follow from a secret one.
 """
 
+import hashlib
 import itertools
 import logging
 import math
+import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import NormalDist
@@ -46,12 +51,16 @@ class Result(NamedTuple):
     forfeits: tuple[str, str] = ("", "")  # why A, or B, gave the game up
 
 
-class Score(NamedTuple):
-    """The first bot's record. An undecided game counts as a draw."""
-
+class _Tally(NamedTuple):
     wins: int
     losses: int
     draws: int
+
+
+class Score(_Tally):
+    """The first bot's record. An undecided game counts as a draw."""
+
+    seed: int | None = None  # from `score`: the seed that repeats the match
 
     @classmethod
     def of(cls, results: Iterable[Result]) -> Self:
@@ -84,20 +93,42 @@ class Forfeit(Exception):
         self.actions, self.reasons = actions, reasons
 
 
+def is_remote(bot: object) -> bool:
+    """Whether it is a URL or a program, which is trusted with nothing but its team's view."""
+    return getattr(bot, "remote", False) is True
+
+
+def derived_seed(secret: int, *purpose: object) -> int:
+    """A held-out seed that tells nothing of `secret`, nor of the seeds for other purposes."""
+    hashed = hashlib.blake2b(ascii(purpose).encode(), key=secret.to_bytes(8), digest_size=8)
+    return HELD_OUT_SEEDS + int.from_bytes(hashed.digest()) % (MAX_SEED + 1 - HELD_OUT_SEEDS)
+
+
 class Match:
     """`a` against `b`. A game's result follows from its number, whichever others are played beside it."""
 
     def __init__(
-        self, a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", seed: int = 0, compiled: bool = True
+        self,
+        a: BotSpec,
+        b: BotSpec,
+        scenario: Source | Scenario = "skirmish",
+        seed: int | None = None,
+        compiled: bool = True,
     ) -> None:
         self.scenario, self.compiled = load_scenario(scenario), compiled
         self.bots = load_bot(a, self.scenario.ruleset), load_bot(b, self.scenario.ruleset)
+        self.remote = any(map(is_remote, self.bots))
+        if seed is None:
+            seed = secrets.randbelow(MAX_SEED + 1) if self.remote else 0
+        self.seed = whole_number("seed", seed, 0, MAX_SEED)
         # Hashing keeps the games of neighbouring seeds apart.
-        hashed = np.random.SeedSequence(whole_number("seed", seed, 0, MAX_SEED)).generate_state(1, np.uint64)
+        hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
         self._first_seed = HELD_OUT_SEEDS + int(hashed[0]) % (MAX_SEED - HELD_OUT_SEEDS - MAX_GAMES)
         self._warned = [False, False]
 
     def seed_of(self, number: int) -> int:
+        if self.remote and number:  # a seed's first game is the same whoever plays it
+            return derived_seed(self.seed, int(number))
         return self._first_seed + number // 2
 
     def seating(self, number: int) -> tuple[int, ...]:
@@ -195,7 +226,12 @@ class ForfeitWatch:
             yield result
 
 
-def score(a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", games: int = 1000, seed: int = 0) -> Score:
+def score(
+    a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", games: int = 1000, seed: int | None = None
+) -> Score:
     """`a`'s record in exactly `games` games. If that is odd the last seed is played once, with `a` in the lone seat."""
     numbers = range(whole_number("games", games, 1, MAX_GAMES))
-    return Score.of(ForfeitWatch()(Match(a, b, scenario, seed).play(numbers), _SIDES))
+    match = Match(a, b, scenario, seed)
+    result = Score.of(ForfeitWatch()(match.play(numbers), _SIDES))
+    result.seed = match.seed
+    return result

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption, SeedOption
+from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption
 from kq_cli.terminal import progress_bar, say, say_json, say_table
 
 
@@ -14,7 +14,7 @@ def command(
     scenario: ScenarioOption = "skirmish",
     games: Annotated[int, typer.Option(help="In each pairing; an even number.")] = 2000,
     limit: Annotated[list[str] | None, typer.Option(metavar="BOT=GAMES", help="Fewer games for a slow bot.")] = None,
-    seed: SeedOption = 0,
+    seed: Annotated[int | None, typer.Option(help="Chooses the games. [default: 0, but secret for a URL's]")] = None,
     out: Annotated[Path | None, typer.Option(help="[default: runs/league-SCENARIO-SEED]")] = None,
     deadline: Annotated[float, typer.Option(help="Seconds for each answer of a Python bot or a URL.")] = 5.0,
     anchor: Annotated[list[str] | None, typer.Option(metavar="BOT", help="Fix the scale by these instead.")] = None,
@@ -23,17 +23,18 @@ def command(
 ) -> None:
     """Rate bots in a round robin. Run it again to resume, or to add bots."""
     from kq_agents.league import run_league
+    from kq_agents.league.season import MAX_GAMES
     from kq_env.errors import KillQuestError
     from kq_env.scenarios import load_scenario
 
     limits = {}
     for each in limit or ():
         name, _, most = each.rpartition("=")
-        if not name or not most.isdecimal():
-            raise KillQuestError(f"--limit must read BOT=GAMES, as in planner=400, not {each!r}")
+        if not name or not most.isdecimal() or len(most) > len(str(MAX_GAMES)):
+            raise KillQuestError(f"--limit must read BOT=GAMES, with at most {MAX_GAMES} games, not {each!r:.80}")
         limits[name] = int(most)
     setting = load_scenario(scenario)
-    folder = out or Path("runs", f"league-{Path(setting.name).stem}-{seed}")
+    folder = out or Path("runs", f"league-{Path(setting.name).stem}-{seed or 0}")
     with progress_bar("Playing") as advance:
         table = run_league(
             bots or (),

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption, SeedOption
+from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption
 from kq_cli.terminal import progress_bar, say, say_json
 
 
@@ -17,8 +17,8 @@ def command(
     a: Annotated[str, typer.Argument(help=f"A bot: {ANY_BOT}.")],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
     scenario: ScenarioOption = "skirmish",
-    games: Annotated[int, typer.Option(help="One is narrated. Of more, each seed is played from both seats.")] = 1,
-    seed: SeedOption = 0,
+    games: Annotated[int, typer.Option(help="One is narrated. Of more, the bots take each seat in turn.")] = 1,
+    seed: Annotated[int | None, typer.Option(help="Chooses the games. [default: 0, but secret with a URL]")] = None,
     replay: Annotated[Path | None, typer.Option(help="Save the first game to this new file, for `kq view`.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -55,7 +55,7 @@ def command(
     if as_json:
         terms = {"a": a, "b": b, "scenario": setting.name, "rules": {"name": ruleset.name, "version": ruleset.version}}
         tally = {"games": games, **score._asdict(), "undecided": endings["undecided"], "forfeits": endings["forfeit"]}
-        say_json({**terms, "seed": seed, **tally, "rate": score.rate, "interval": [low, high]})
+        say_json({**terms, "seed": match.seed, **tally, "rate": score.rate, "interval": [low, high]})
     elif games > 1:
         say(f"{a} against {b} on {setting.name}: {score.wins} won, {score.losses} lost, {score.draws} drawn")
         say(f"{a} won {score.rate:.1%} of {games} games (95% interval {low:.1%} to {high:.1%})")
@@ -64,4 +64,6 @@ def command(
         if endings["forfeit"]:
             say(f"Ended by forfeit: {endings['forfeit']}")
         if games % 2:
-            say("The count is odd, so the last seed was played from one seat only.")
+            say("The count is odd, so the bots did not have each seat equally often.")
+    if match.remote and seed is None and not as_json:
+        say(f"The seed was secret. To repeat: --seed {match.seed}")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_agents.match import Forfeit
+from kq_agents.match import Forfeit, is_remote
 from kq_agents.planner import Planner
 from kq_agents.scripted.base import Scripted
 from kq_agents.typed import describe, module_of, names_code
@@ -19,11 +19,12 @@ from kq_env.native import digest
 
 
 class Identity(NamedTuple):
-    """What a result is a result of. Games are reused only for a bot whose identity is the same."""
+    """What a result is a result of. Games are reused only for a bot whose identity and conduct are the same."""
 
     version: str  # a policy file's holds a hash of its weights
     play: str  # scripted, greedy, sampled or unstated
     fingerprint: str  # of the file that holds its code
+    remote: bool  # a URL or a program
 
     @classmethod
     def of(cls, spec: str, bot: Bot) -> Self:
@@ -31,13 +32,14 @@ class Identity(NamedTuple):
         if hasattr(bot, "sampled"):
             play = "sampled" if bot.sampled else "greedy"
         file = Path(inspect.getfile(module_of(spec) if names_code(spec) else type(bot)))
-        return cls(str(getattr(bot, "version", "")), play, digest([file]))
+        return cls(str(getattr(bot, "version", "")), play, digest([file]), is_remote(bot))
 
 
 class Entrant(NamedTuple):
     name: str  # as typed
     spec: str  # the same, with any path made absolute for other processes
     identity: Identity
+    conduct: str = ""  # tells apart bots of one identity: see `reuse`
 
 
 def answer(bot: Bot, team: TeamView) -> NDArray[np.int64] | str:
@@ -77,6 +79,7 @@ class Refereed:
 
     def __init__(self, spec: str, bot: Bot) -> None:
         self.bot, self.identity = bot, Identity.of(spec, bot)
+        self.remote = self.identity.remote
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
         try:

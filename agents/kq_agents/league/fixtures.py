@@ -1,6 +1,5 @@
 """A fixture is a block of one pairing's games: the unit that is played, saved, resumed and sent to other machines."""
 
-import contextlib
 import functools
 import importlib.metadata
 from pathlib import Path
@@ -11,18 +10,17 @@ from pydantic import BaseModel
 from kq_agents.killquest.tactician import Tactician
 from kq_agents.league.entrants import Entrant, Refereed
 from kq_agents.league.watchdog import Watched
-from kq_agents.match import Match, Result
+from kq_agents.match import Match, Result, derived_seed
 from kq_agents.planner import Planner
 from kq_agents.protocol.remote import RemoteBot
 from kq_agents.scripted.base import Scripted
 from kq_agents.typed import is_url, load_typed, names_code
-from kq_env.api.bots import bot_names
+from kq_env.api.bots import bot_names, load_bot, names_policy
 from kq_env.errors import KillQuestError, match_name
 from kq_env.native import digest
 from kq_env.native.kernels import home
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario
-from kq_env.scenarios.files import write_atomically
 
 _players: dict[tuple[str, str, float], Refereed | Watched] = {}
 
@@ -41,12 +39,25 @@ class Fixture(NamedTuple):
     a: Entrant
     b: Entrant
     numbers: range
+    sitting: int | None = None  # if its games are to follow from the league's seed even with a remote bot in them
+
+    @property
+    def remote(self) -> bool:
+        return self.a.identity.remote or self.b.identity.remote
+
+    @property
+    def seed(self) -> int | None:
+        """Its match's. None draws a secret one at each attempt, so even a block that was cut short is not met again."""
+        if not self.remote:
+            return self.terms.seed
+        purpose = self.sitting, self.a.name, self.b.name, self.numbers.start
+        return None if self.sitting is None else derived_seed(self.terms.seed, *purpose)
 
     @property
     def key(self) -> str:
         """A hash of everything that its results depend on."""
-        players = [(each.name, each.identity) for each in (self.a, self.b)]
-        return digest([], self.terms[1:], players, self.numbers)
+        players = [(each.name, each.identity, each.conduct) for each in (self.a, self.b)]
+        return digest([], self.terms[1:], players, self.numbers, self.remote and self.sitting is None)
 
 
 class Played(BaseModel):
@@ -55,6 +66,7 @@ class Played(BaseModel):
     version: Literal[1] = 1
     key: str
     bots: tuple[str, str]
+    seed: int | None = None  # `Match` repeats the games from it
     results: list[Result]
 
 
@@ -72,6 +84,8 @@ def _code(ruleset: AnyRuleset) -> str:
 def enter(typed: str, terms: Terms) -> Entrant:
     """Load a bot as it was typed, and refuse it now if it cannot play."""
     name = spec = typed
+    if "\0" in typed:
+        raise KillQuestError(f"{typed!r}: a bot's name or path cannot hold a NUL character")
     if names_code(typed):
         source, _, attribute = typed.rpartition(":")
         spec = f"{Path(source).absolute()}:{attribute}" if source.endswith(".py") else typed
@@ -79,7 +93,7 @@ def enter(typed: str, terms: Terms) -> Entrant:
         name = spec = match_name("bot", typed, bot_names())
     elif not is_url(typed):
         spec = str(Path(typed).absolute())
-    return Entrant(name, spec, _player(spec, terms).identity)
+    return Entrant(name, spec, player(spec, terms).identity)
 
 
 @functools.cache
@@ -87,13 +101,18 @@ def _our_bots() -> set[str]:
     return importlib.metadata.distribution("killquest").entry_points.select(group="killquest.bots").names
 
 
-def _player(spec: str, terms: Terms) -> Refereed | Watched:
+def is_sealed(entrant: Entrant) -> bool:
+    """Whether its identity covers all that it plays by. Anyone's Python may read any file."""
+    return entrant.spec in _our_bots() or (names_policy(entrant.spec) and not entrant.identity.remote)
+
+
+def player(spec: str, terms: Terms) -> Refereed | Watched:
     """Each process loads a bot once."""
     ruleset = terms.scenario.ruleset
     key = spec, ruleset.name, terms.deadline
     if key not in _players:
         if is_url(spec):
-            _players[key] = Refereed(spec, RemoteBot(spec, terms.deadline))
+            _players[key] = Refereed(spec, load_bot(RemoteBot(spec, terms.deadline), ruleset))
         elif spec in _our_bots():
             _players[key] = Refereed(spec, load_typed(spec, ruleset))
         else:
@@ -107,25 +126,12 @@ def dismiss_players() -> None:
 
 
 def play_fixture(fixture: Fixture) -> Played:
-    terms, a, b, numbers = fixture
+    terms, a, b, numbers, _ = fixture
     if fingerprint(terms.scenario) != terms.fingerprint:
         raise KillQuestError("the rules or scripted bots differ from those that the league began with")
-    players = [_player(entrant.spec, terms) for entrant in (a, b)]
-    for entrant, player in zip((a, b), players, strict=True):
-        if player.identity != entrant.identity:
+    players = [player(entrant.spec, terms) for entrant in (a, b)]
+    for entrant, loaded in zip((a, b), players, strict=True):
+        if loaded.identity != entrant.identity:
             raise KillQuestError(f"{entrant.name} differs from the bot that the league began with")
-    results = Match(players[0], players[1], terms.scenario, terms.seed).play(numbers)
-    return Played(key=fixture.key, bots=(a.name, b.name), results=sorted(results))
-
-
-def save_played(folder: Path, played: Played) -> None:
-    write_atomically(folder / f"{played.key}.json", played.model_dump_json().encode())
-
-
-def load_played(folder: Path, fixture: Fixture) -> Played | None:
-    """None if the fixture has yet to be played, or its file is damaged and it must be played again."""
-    with contextlib.suppress(OSError, ValueError):
-        played = Played.model_validate_json((folder / f"{fixture.key}.json").read_bytes())
-        whole = [result.number for result in played.results] == list(fixture.numbers)
-        return played if whole and played.key == fixture.key else None
-    return None
+    match = Match(players[0], players[1], terms.scenario, fixture.seed)
+    return Played(key=fixture.key, bots=(a.name, b.name), seed=match.seed, results=sorted(match.play(numbers)))

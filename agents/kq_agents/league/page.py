@@ -28,6 +28,8 @@ def page(table: Standings) -> str:
         f"Rules: {rules['name']}, version {rules['version']} ({rules['fingerprint']}). KillQuest {table['killquest']}."
         f" Seed {table['seed']}. Every seed is played twice, with seats and rosters exchanged."
     )
+    if remote := [bot["name"] for bot in table["bots"] if bot["remote"]]:
+        about += f" But no seed is played twice by a remote bot ({', '.join(remote)}): each game has its own."
     scale = (
         f"Bradley-Terry ratings with 95% bootstrap intervals; 400 points are odds of ten to one. {anchors[0]} stands at"
         f" {BASE:.0f}. The anchors ({', '.join(anchors)}; grey) are rated among themselves, and the rest against them."

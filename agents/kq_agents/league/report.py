@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -36,8 +37,27 @@ def write_reports(folder: Path, table: Standings, games: Games) -> None:
         "games.csv": _csv(every_game),
         "report.html": page(table),
     }
-    for name, text in files.items():
-        write_atomically(folder / name, text.encode(errors="backslashreplace"))
+    reports = {name: text.encode(errors="backslashreplace") for name, text in files.items()}
+    if _tells_of_other_games(folder / "games.csv", reports["games.csv"]):
+        _keep_earlier(folder, reports)
+    for name, data in reports.items():
+        write_atomically(folder / name, data)
+
+
+def _tells_of_other_games(old: Path, new: bytes) -> bool:
+    if not old.exists():
+        return False
+    return old.stat().st_size > len(new) or not set(old.read_bytes().splitlines()) <= set(new.splitlines())
+
+
+def _keep_earlier(folder: Path, names: Iterable[str]) -> None:
+    """The bots or rules behind those reports may be gone for good, so they could not be made again."""
+    shelves = (folder / "earlier" / str(number) for number in itertools.count(1))
+    shelf = next(each for each in shelves if not each.exists())
+    shelf.mkdir(parents=True)
+    for name in names:
+        if (folder / name).exists():
+            (folder / name).rename(shelf / name)
 
 
 def _csv(rows: Iterable[Mapping[str, Any]]) -> str:

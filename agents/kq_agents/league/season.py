@@ -2,32 +2,23 @@
 
 import contextlib
 import itertools
-import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from kq_agents.cluster import spread
 from kq_agents.league.entrants import Entrant
-from kq_agents.league.fixtures import (
-    Fixture,
-    Played,
-    Terms,
-    dismiss_players,
-    enter,
-    fingerprint,
-    load_played,
-    play_fixture,
-    save_played,
-)
+from kq_agents.league.fixtures import Fixture, Played, Terms, dismiss_players, enter, fingerprint, play_fixture
+from kq_agents.league.folder import Sittings, begin_sitting, claim, finish_sitting, save_played
 from kq_agents.league.report import write_reports
-from kq_agents.league.standings import FORMAT, VERSION, Standings, standings
+from kq_agents.league.reuse import conduct, reusable
+from kq_agents.league.standings import Standings, standings
 from kq_agents.match import ForfeitWatch, Result
 from kq_env.api.bots import load_bot
 from kq_env.api.engine import whole_number
 from kq_env.arena.dice import MAX_SEED
 from kq_env.errors import KillQuestError, match_name
 from kq_env.scenarios import Scenario, load_scenario
-from kq_env.scenarios.files import Source, write_atomically
+from kq_env.scenarios.files import Source
 
 ANCHORS = ("hunter", "ambusher", "tactician", "random")
 BLOCK = 100  # games in a fixture, and so the most that a stop can lose
@@ -40,7 +31,7 @@ def run_league(
     out: Source,
     scenario: Source | Scenario = "skirmish",
     games: int = 2000,
-    seed: int = 0,
+    seed: int | None = None,
     *,
     limits: Mapping[str, int] | None = None,
     anchors: Sequence[str] = (),
@@ -50,23 +41,35 @@ def run_league(
 ) -> Standings:
     """Play every pairing of `bots` and the anchors, write the reports into the folder `out`, and return the standings.
 
-    Games that `out` already holds are not played again. `limits` gives fewer games to the pairings of slow bots.
+    Games that `out` holds for the same bots are not played again. `limits` gives fewer games to the pairings of slow
+    bots. With no `seed`, a remote bot's games have secret seeds, and all others follow from 0.
     """
     scenario, folder = load_scenario(scenario), Path(out)
     if not (isinstance(deadline, int | float) and 0 < deadline <= MAX_DEADLINE):
-        raise KillQuestError(f"deadline must be above 0 and at most {MAX_DEADLINE} seconds, not {deadline!r}")
-    terms = Terms(scenario, whole_number("seed", seed, 0, MAX_SEED), float(deadline), fingerprint(scenario))
+        raise KillQuestError(f"deadline must be a number of seconds, above 0 and at most {MAX_DEADLINE}")
+    public_seed = 0 if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    terms = Terms(scenario, public_seed, float(deadline), fingerprint(scenario))
     try:
-        fixed = _entered(anchors or _usual_anchors(scenario), terms)
+        usual = _usual_anchors(scenario)
+        fixed = _entered(anchors or usual, terms)
         entrants = list({entrant.name: entrant for entrant in fixed + _entered(bots, terms)}.values())
-        fixtures = _schedule(terms, entrants, games, limits or {})
-        _claim(folder, terms)
-        played = _play_all(fixtures, folder / "games", ray, progress)
+        most = _most_games(entrants, games, limits or {})
+        claim(folder, terms)
+        remote = any(entrant.identity.remote for entrant in entrants)
+        sittings = begin_sitting(folder) if remote else Sittings()
+        entrants = [
+            each._replace(conduct=conduct(each, terms, usual[0], min(BLOCK, most[each.name]), sittings.unfinished))
+            for each in entrants
+        ]
+        fixtures = _schedule(terms, entrants, most, None if seed is None else sittings.begun)
+        played = _play_all(fixtures, folder, ray, progress)
         results: dict[tuple[str, str], list[Result]] = {}
         for each in played:
             results.setdefault(each.bots, []).extend(each.results)
         table = standings(terms, entrants, [anchor.name for anchor in fixed], results)
         write_reports(folder, table, results)
+        if remote:
+            finish_sitting(folder, sittings)
     except OSError as error:
         raise KillQuestError(f"{error.filename or folder}: {error.strerror}") from None
     finally:
@@ -98,37 +101,27 @@ def _even(name: str, games: int) -> int:
     return int(games)
 
 
-def _schedule(terms: Terms, entrants: Sequence[Entrant], games: int, limits: Mapping[str, int]) -> list[Fixture]:
+def _most_games(entrants: Sequence[Entrant], games: int, limits: Mapping[str, int]) -> dict[str, int]:
     if len(entrants) < 2:
         raise KillQuestError("a league needs at least two bots")
     most = {entrant.name: _even("games", games) for entrant in entrants}
     for typed, limit in limits.items():
         most[match_name("entrant", typed, most)] = min(games, _even(f"the limit for {typed}", limit))
+    return most
+
+
+def _schedule(terms: Terms, entrants: Sequence[Entrant], most: Mapping[str, int], sitting: int | None) -> list[Fixture]:
     fixtures = []
     for a, b in itertools.combinations(sorted(entrants), 2):
         numbers = range(min(most[a.name], most[b.name]))
-        fixtures += [Fixture(terms, a, b, numbers[start : start + BLOCK]) for start in numbers[::BLOCK]]
+        fixtures += [Fixture(terms, a, b, numbers[start : start + BLOCK], sitting) for start in numbers[::BLOCK]]
     return fixtures
-
-
-def _claim(folder: Path, terms: Terms) -> None:
-    """Use a folder only if it is new, or holds this league: anything else in it is somebody's work."""
-    marker = folder / "league.json"
-    ours = {"format": FORMAT, "version": VERSION, "scenario": terms.scenario.name, "seed": terms.seed}
-    text = json.dumps(ours).encode()
-    if marker.exists():
-        if marker.read_bytes().strip() != text:
-            raise KillQuestError(f"{folder} holds a league of another scenario, seed or format; choose another folder")
-    elif folder.exists() and any(folder.iterdir()):
-        raise KillQuestError(f"{folder} is not empty and holds no league; choose another folder")
-    else:
-        write_atomically(marker, text)
 
 
 def _play_all(
     fixtures: Sequence[Fixture], folder: Path, ray: str | None, progress: Callable[[int, int], None]
 ) -> list[Played]:
-    played = {fixture.key: saved for fixture in fixtures if (saved := load_played(folder, fixture))}
+    played = reusable(folder, fixtures)
     total, watch = sum(len(fixture.numbers) for fixture in fixtures), ForfeitWatch()
     progress(sum(len(each.results) for each in played.values()), total)
     for each in spread(play_fixture, [fixture for fixture in fixtures if fixture.key not in played], ray):

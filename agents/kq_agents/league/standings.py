@@ -44,7 +44,7 @@ def standings(terms: Terms, entrants: Sequence[Entrant], anchors: Sequence[str],
                 "forfeits": sum(row["games"] for row in forfeits if row["bot"] == name),
                 **identity._asdict(),
             }
-            for name, _, identity in ranked
+            for name, _, identity, _ in ranked
         ],
         "pairings": [_pairing(a.name, b.name, games) for a in ranked for b in ranked if a is not b],
         "forfeits": forfeits,

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import random
 import signal
+import sys
 import threading
 from typing import Any
 
@@ -33,6 +34,7 @@ class Watched:
         self._spec, self._ruleset, self._deadline = spec, ruleset, deadline
         self._process: Any = None
         self.identity = self._start()
+        self.remote = self.identity.remote
 
     def _start(self) -> Identity:
         context = multiprocessing.get_context("spawn")
@@ -110,6 +112,8 @@ def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
             # A bot that uses the global generators then plays the same game however the league is split or resumed.
             random.seed(repr(view))
             np.random.seed(view)
+            if torch := sys.modules.get("torch"):
+                torch.default_generator.manual_seed(random.Random(repr(view)).getrandbits(63))
             pipe.send(answer(bot, one_game(team, row)))
 
 

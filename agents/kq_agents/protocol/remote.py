@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import os
+import re
 import socket
 import subprocess
 import threading
@@ -25,11 +26,13 @@ from kq_env.api.team import TeamView
 from kq_env.arena.state import World
 from kq_env.errors import KillQuestError, unknown
 from kq_env.interchange.shapes import conform, parse
+from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios.files import MAX_BYTES
 
 DEADLINE, FIRST_DEADLINE = 5.0, 30.0  # seconds; a bot that has just started may have to load or compile
 TOKEN_VARIABLE = "KQ_TOKEN"
 _ANSWER = TypeAdapter(Answer)
+_SETTINGS = ("deadline", "token", "version")
 
 
 class NoAnswer(Forfeit, KillQuestError):
@@ -37,6 +40,11 @@ class NoAnswer(Forfeit, KillQuestError):
 
     def __str__(self) -> str:
         return next(iter(self.reasons.values()))
+
+
+def is_outage(reason: str) -> bool:
+    """Whether a forfeit's reason is that the bot was not there to ask, rather than that it was late or wrong."""
+    return re.search(r": (no answer|status \d+): ", reason) is not None
 
 
 class JsonBot:
@@ -93,17 +101,20 @@ class _Clock:
 
 
 def _seconds(deadline: Any) -> float:
-    with contextlib.suppress(TypeError, ValueError):
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
         if 0 < float(deadline) <= 3600:
             return float(deadline)
-    raise KillQuestError(f"deadline must be a number of seconds, above 0 and up to 3600, not {deadline!r}")
+    raise KillQuestError("deadline must be a number of seconds, above 0 and up to 3600")
 
 
 class RemoteBot(JsonBot):
     """A bot at a URL. Redirects are not followed, and no proxy is used.
 
-    The URL may end in `#deadline=SECONDS`, in `#token` to send the token in KQ_TOKEN, or in both joined by `&`.
+    The URL may end in `#` and settings joined by `&`: `deadline=SECONDS`, `token` to send the token in KQ_TOKEN, and
+    `version=TEXT` to tell a league which bot is there.
     """
+
+    remote = True
 
     def __init__(self, url: str, deadline: float | None = None, token: str | None = None) -> None:
         try:
@@ -118,18 +129,30 @@ class RemoteBot(JsonBot):
             raise KillQuestError(f"not a bot's URL: {error}") from None
         super().__init__(self._post, f"{parts.scheme}://{parts.netloc}{parts.path}")
         settings = dict(parse_qsl(parts.fragment, keep_blank_values=True))
-        for key in settings.keys() - {"deadline", "token"}:
-            raise KillQuestError(f"{self.name}: {unknown('setting', key, ('deadline', 'token'))}")
+        for key in settings.keys() - set(_SETTINGS):
+            raise KillQuestError(f"{self.name}: {unknown('setting', key, _SETTINGS)}")
         if "token" in settings and not (token := os.environ.get(TOKEN_VARIABLE)):
             raise KillQuestError(f"{self.name}: #token sends the token in {TOKEN_VARIABLE}, which is not set")
+        self.version = settings.get("version", "")
         self._clock = _Clock(settings.get("deadline", deadline))
         self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+
+    def check(self, ruleset: AnyRuleset) -> None:
+        """Refuse a URL at which nothing listens: it would forfeit every game, and pass for a weak bot."""
+        try:
+            with contextlib.closing(self._connection(DEADLINE)) as connection:
+                connection.connect()
+        except OSError as error:
+            raise KillQuestError(f"{self.name}: cannot be reached: {error.strerror or error}") from None
+
+    def _connection(self, seconds: float) -> http.client.HTTPConnection:
+        kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
+        return kind(*self._address, timeout=seconds)
 
     def _post(self, question: Question) -> Any:
         """Each question has a connection of its own, so none can be answered late in place of the next."""
         url = self._url
-        kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
-        connection, sockets = kind(*self._address, timeout=self._clock.seconds), list[socket.socket]()
+        connection, sockets = self._connection(self._clock.seconds), list[socket.socket]()
         path, body = (url.path or "/") + "?" * bool(url.query) + url.query, to_json(question)
 
         def exchange() -> bytes:
@@ -157,6 +180,8 @@ class ProgramBot(JsonBot):
     A program that is late is killed, and started afresh for the next question.
     """
 
+    remote = True
+
     def __init__(self, command: Sequence[str], deadline: float | None = None) -> None:
         if isinstance(command, str) or not command:
             raise KillQuestError(f"a command is a list of words, such as ['node', 'bot.mjs'], not {command!r}")
@@ -172,6 +197,8 @@ class ProgramBot(JsonBot):
             self._process: Any = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         except OSError as error:
             raise KillQuestError(f"{self._command[0]}: {error.strerror}") from None
+        except ValueError as error:
+            raise KillQuestError(f"{self.name!r}: {error}") from None
         self._stop = weakref.finalize(self, _reap, self._process)
 
     def _exchange(self, question: Question) -> Any:
