@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 
+TOKEN = secrets.token_hex(32)  # one for all clusters, as Ray keeps the first that a process reads
 HEAD = """
 import sys
 from kq_agents.cluster import local_cluster
@@ -17,7 +18,7 @@ with local_cluster(num_cpus=2, object_store_memory=100_000_000) as context:
 
 def prepare_for_ray(monkeypatch):
     monkeypatch.setenv("RAY_AUTH_MODE", "token")
-    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    monkeypatch.setenv("RAY_AUTH_TOKEN", TOKEN)
     monkeypatch.setenv("RAY_worker_niceness", "0")  # or on a busy machine they starve
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps the process that joins it to loopback too
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
