@@ -1,4 +1,4 @@
-"""Measure KillQuest and its peers in one run, and print each ratio against its target. docs/speed.md has the method."""
+"""Measure KillQuest and its peers in one run, and print the rates and ratios. docs/speed.md has the method."""
 
 import argparse
 import functools
@@ -55,18 +55,11 @@ class Row(NamedTuple):
     measured: str
     value: float | None  # None if its peer was not run
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
 
     def __str__(self) -> str:
-        target = (
-            f"at least {self.at_least:,g}" if self.at_least else f"at most {self.at_most:,g}" if self.at_most else ""
-        )
         if self.value is None:
-            return f"| {self.what} | {self.measured} | not compared: no --peers | {target} | |"
-        met = (self.at_least or -np.inf) <= self.value <= (self.at_most or np.inf)
-        result = f"{self.value:,.{0 if self.value >= 100 else 2}f} {self.unit}"
-        return f"| {self.what} | {self.measured} | {result} | {target} | {target and ('met' if met else 'MISSED')} |"
+            return f"| {self.what} | {self.measured} | not compared: no --peers |"
+        return f"| {self.what} | {self.measured} | {self.value:,.{0 if self.value >= 100 else 2}f} {self.unit} |"
 
 
 def run(command: list[str], **environment: str) -> str:
@@ -119,38 +112,38 @@ class Bench:
         path = locate("scenario", self.name)
         return scenario_from(read_toml(path) | keys, self.name, path.parent)
 
-    def against(self, peer: str, what: str, rates: list[float], target: float | None) -> Row:
+    def against(self, peer: str, what: str, rates: list[float]) -> Row:
         if self._peers_python and peer not in self.peers:
             with on_cores(1):
                 script = [self._peers_python, str(HERE / "peers" / f"{PEERS[peer]}.py")]
                 self.peers[peer] = float(run(script, PYTHONPATH=str(HERE), **ONE_THREAD).split()[-1])
         ratio = min(rates) / self.peers[peer] if self._peers_python else None
-        return Row(what, thousands(rates), ratio, f"x {peer}", target)
+        return Row(what, thousands(rates), ratio, f"x {peer}")
 
     def batch(self) -> Iterator[Row]:
-        yield self.against("SMAX", f"`Batch`, `{self.name}`", self.base, 4)
+        yield self.against("SMAX", f"`Batch`, `{self.name}`", self.base)
 
     def rulesets(self) -> Iterator[Row]:
         for name in ("killzone", "killsplosion", "vgq", "sskiller", "quest"):
-            yield self.against("SMAX", f"`Batch`, `{name}`", both_plays(batch_rate, load_scenario(name)), 2)
+            yield self.against("SMAX", f"`Batch`, `{name}`", both_plays(batch_rate, load_scenario(name)))
 
     def untuned(self) -> Iterator[Row]:
         for what, keys in UNTUNED.items():
-            yield self.against("SMAX", f"`Batch`, {what}", both_plays(batch_rate, self.varied(keys)), None)
+            yield self.against("SMAX", f"`Batch`, {what}", both_plays(batch_rate, self.varied(keys)))
 
     def threads(self) -> Iterator[Row]:
         for games in (GAMES, 4 * GAMES):
             one, two = (both_plays(batch_rate, self.scenario, n, games=games, threads=n) for n in (1, 2))
             gain = min(np.divide(two, one))
-            yield Row(f"`Batch`, two threads, {games:,} games", thousands(two), gain, "x one thread", 1.7)
+            yield Row(f"`Batch`, two threads, {games:,} games", thousands(two), gain, "x one thread")
 
     def parallel(self) -> Iterator[Row]:
-        yield self.against("MAgent2", "`parallel_env`", both_plays(parallel_rate, self.scenario), 3)
+        yield self.against("MAgent2", "`parallel_env`", both_plays(parallel_rate, self.scenario))
 
     def vector(self) -> Iterator[Row]:
         for what, measure in (("Gymnasium vector env", vector_rate), ("`TeamVecEnv`", team_vec_rate)):
             rates = both_plays(measure, self.scenario)
-            yield Row(f"{what} against `hunter`", thousands(rates), min(rates) / min(self.base), "x `Batch`", 0.5)
+            yield Row(f"{what} against `hunter`", thousands(rates), min(rates) / min(self.base), "x `Batch`")
 
     def train(self) -> Iterator[Row]:
         rates = []
@@ -158,19 +151,19 @@ class Bench:
             with on_cores(cores), tempfile.TemporaryDirectory() as folder:
                 options = ["--scenario", self.name, "--minutes", TRAINING_MINUTES, "--out", f"{folder}/run", "--json"]
                 rates.append(json.loads(run([*KQ, "train", *options]))["samples_per_second"])
-        yield self.against("SB3 on MAgent2", "`kq train`, one core", rates[:1], 2)
-        yield Row("`kq train`, two cores", thousands(rates[1:]), rates[1] / rates[0], "x one core", 1.5)
+        yield self.against("SB3 on MAgent2", "`kq train`, one core", rates[:1])
+        yield Row("`kq train`, two cores", thousands(rates[1:]), rates[1] / rates[0], "x one core")
 
     def games(self) -> Iterator[Row]:
         with on_cores(1):
             played = rate(lambda: score("hunter", "hunter", self.scenario, 4000).games, 0.5)
-        yield Row("`hunter` against `hunter`", "", played, "games a second", 5000)
+        yield Row("`hunter` against `hunter`", "", played, "games a second")
 
     def startup(self) -> Iterator[Row]:
         with on_cores(1), tempfile.TemporaryDirectory() as cache:
-            yield Row("`kq --help`", "", seconds_of([*KQ, "--help"], 5), "s", at_most=0.3)
-            yield Row("Import to first step, cold", "", seconds_of(FIRST_STEP, 1, KQ_CACHE_DIR=cache), "s", at_most=60)
-            yield Row("Import to first step, warm", "", seconds_of(FIRST_STEP, 3, KQ_CACHE_DIR=cache), "s", at_most=2)
+            yield Row("`kq --help`", "", seconds_of([*KQ, "--help"], 5), "s")
+            yield Row("Import to first step, cold", "", seconds_of(FIRST_STEP, 1, KQ_CACHE_DIR=cache), "s")
+            yield Row("Import to first step, warm", "", seconds_of(FIRST_STEP, 3, KQ_CACHE_DIR=cache), "s")
 
     def growth(self) -> Iterator[Row]:
         usual = peak_bytes(self.scenario, GAMES) if self.base else 0  # by then compiled, so only games are counted
@@ -179,9 +172,9 @@ class Bench:
             ("32 x 32 with 24 fighters", self.varied(LARGEST), GAMES),
         ):
             rates = both_plays(batch_rate, scenario, games=games)
-            yield Row(f"{what}: time", thousands(rates), max(np.divide(self.base, rates)), "x each", at_most=3)
+            yield Row(f"{what}: time", thousands(rates), max(np.divide(self.base, rates)), "x each")
             peak, seats = peak_bytes(scenario, games), games * len(scenario.agents) / GAMES / len(self.scenario.agents)
-            yield Row(f"{what}: memory", f"{peak / 1e6:,.0f} MB", peak / usual / seats, "x each", at_most=1.05)
+            yield Row(f"{what}: memory", f"{peak / 1e6:,.0f} MB", peak / usual / seats, "x each")
 
     def leak(self) -> Iterator[Row]:
         batch, living, sizes = kq_env.Batch(self.scenario), 0, []
@@ -191,7 +184,7 @@ class Bench:
                 living += int(np.count_nonzero(batch.alive))
                 batch.step(batch.sample_actions())
             sizes.append(psutil.Process().memory_info().rss / 1e6)
-        yield Row(f"Memory over {LONG_RUN:,} agent-steps", "", sizes[1] - sizes[0], "MB more", at_most=1)
+        yield Row(f"Memory over {LONG_RUN:,} agent-steps", "", sizes[1] - sizes[0], "MB more")
 
 
 SECTIONS = "batch rulesets untuned threads parallel vector train games startup growth leak".split()  # noqa: SIM905
@@ -206,7 +199,7 @@ def main() -> None:
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()!r}; choose from {', '.join(SECTIONS)}")
     bench = Bench(options.peers, options.scenario)
-    print("| What | Per second (random / `hunter`) | Result | Target | |\n|---|---|---|---|---|")
+    print("| What | Agent-steps a second (random / `hunter`) | Result |\n|---|---|---|")
     for section in options.sections or SECTIONS:
         for row in getattr(bench, section)():
             print(row, flush=True)

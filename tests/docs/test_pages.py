@@ -8,6 +8,7 @@ from support.pages import run, with_python
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES.remove(ROOT / "docs" / "tutorial.md")  # it needs its commands run too: see test_tutorial.py
 
 
 @pytest.mark.parametrize("page", with_python(PAGES), ids=lambda page: page.relative_to(ROOT).as_posix())
