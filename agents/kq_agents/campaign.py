@@ -26,7 +26,10 @@ def _for_each_team(campaign: Campaign, what: str, given: Sequence[str]) -> list[
 
 
 def appoint(campaign: Campaign, bots: Sequence[str] = (), shopping: Sequence[str] = ()) -> Campaign:
-    """Change who plays for the teams, and how they shop. Each is one value for all, or one for each team."""
+    """Return the campaign with other bots playing for its teams, or with other ways of shopping.
+
+    `bots` and `shopping` ("quick" or "search") each list one value for all teams, or one for each.
+    """
     ways = [match_name("way of shopping", way, SHOPPING) for way in shopping]
     for key, given in (("bot", bots), ("shopping", ways)):
         for seat, value in enumerate(_for_each_team(campaign, key, given) if given else ()):
@@ -35,7 +38,10 @@ def appoint(campaign: Campaign, bots: Sequence[str] = (), shopping: Sequence[str
 
 
 def load_bots(campaign: Campaign, trusted: bool = False) -> list[Bot]:
-    """A campaign file may come from anyone, so a file, URL or module in it is loaded only if the user has named it."""
+    """Load each team's bot, for `play_battle`.
+
+    A campaign file may come from anyone, so a policy file, URL or module named in it is refused unless `trusted`.
+    """
     installed, ruleset = set(map(plain, bot_names())), campaign.setting().ruleset
     for name, team in zip(TEAM_NAMES, campaign.teams, strict=False):
         if not trusted and (plain(team.bot) not in installed or any(mark in team.bot for mark in "./\\:")):
@@ -55,7 +61,10 @@ def shop(campaign: Campaign, seat: int, bot: Bot, budget: int = SEARCH_BUDGET) -
 
 
 def play_battle(campaign: Campaign, bots: Sequence[Bot], budget: int = SEARCH_BUDGET) -> Campaign:
-    """The campaign one battle later. Teams that are not yet ready shop first."""
+    """Play one battle with a bot for each team, and return the campaign after it.
+
+    Teams that are not yet ready shop first. `budget` is the battles that a team shopping by "search" may try.
+    """
     for seat, team in enumerate(campaign.teams):
         if not team.ready:
             campaign = shop(campaign, seat, bots[seat], budget)

@@ -28,7 +28,16 @@ BRIBE_STEP = 100  # WIN-11: dollars
 def new_campaign(
     scenario: Source | Scenario = "killzone", funds: int | None = None, salvage: int | None = None, seed: int = 0
 ) -> Campaign:
-    """WIN-4: every team starts with the fund. One that the scenario gives a roster has already bought it."""
+    """Begin a campaign. Every team has the starting fund, less the price of any roster that the scenario gives it.
+
+    This is rule WIN-4.
+
+    Args:
+        scenario: A KILLQUEST scenario, used for every battle.
+        funds: The starting fund, in dollars. None takes the scenario's.
+        salvage: Rounds for which the winners may collect gear. None takes the scenario's `salvage_rounds`, or 40.
+        seed: Seeds the battles and the shopping.
+    """
     scenario = load_scenario(scenario)
     if salvage is None and "salvage_rounds" not in spec_of(scenario).model_fields_set:
         salvage = SALVAGE_ROUNDS

@@ -35,7 +35,20 @@ Info = dict[str, Any]
 
 
 class DraftEnv(gymnasium.Env[Any, Any]):
-    """Fighters are outfitted in turn. After the last, `bot` plays every side of `battles` battles."""
+    """A Gymnasium environment for buying a KILLQUEST team: `gymnasium.make("kq_env:KillQuestDraft-v0")`.
+
+    Each action is one purchase for the current fighter, or moves on to the next. After the last fighter the team
+    fights, and the episode's only reward is (wins - losses) / battles.
+
+    Args:
+        scenario: Gives the team's size, the maps and the opponents.
+        funds: Dollars to spend. None takes the scenario's.
+        bot: Plays every side of the battles.
+        battles: How many games the reward is averaged over.
+        team: The team to buy, by colour or number.
+        render_mode: "ansi" renders the team as TOML.
+        compiled: False runs the rules as plain Python, for a debugger.
+    """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 2}  # noqa: RUF012
     action_names = ACTIONS

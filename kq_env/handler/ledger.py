@@ -136,6 +136,7 @@ def _real(path: Path) -> Path:
 
 
 def load_campaign(path: Path) -> Campaign:
+    """Read and check a campaign file. Raises `KillQuestError` if it is not one."""
     table = read_json(path, MAX_BYTES)
     if not isinstance(table, dict) or table.get("format") != FORMAT:
         raise KillQuestError(f"{path}: not a KillQuest campaign")
@@ -145,7 +146,7 @@ def load_campaign(path: Path) -> Campaign:
 
 
 def save_campaign(campaign: Campaign, path: Path, overwrite: bool = False) -> None:
-    """A crash leaves the old file or the new one, whole."""
+    """Write a campaign as JSON, atomically. An existing file is refused, unless `overwrite` is set."""
     write_new(_real(path), f"{campaign.model_dump_json(indent=1, exclude_defaults=True)}\n".encode(), overwrite)
 
 

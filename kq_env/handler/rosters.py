@@ -48,6 +48,7 @@ def _gear_line(gear: Gear) -> str:
 
 
 def save_roster(roster: Roster, path: Source, overwrite: bool = False) -> None:
+    """Write a KILLQUEST roster to `path` as TOML. An existing file is refused, unless `overwrite` is set."""
     write_new(Path(path), roster_text(roster).encode(), overwrite)
 
 

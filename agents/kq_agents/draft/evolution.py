@@ -163,9 +163,18 @@ def draft(
     progress: Progress = lambda battles: None,
     so_far: Callable[[Roster], object] = lambda roster: None,
 ) -> Roster:
-    """A strong new team for `funds` dollars, which the scenario's other teams get too. A seed always gives one team.
+    """Search for a strong KILLQUEST roster by evolution, and return the best. The same seed gives the same roster.
 
-    `so_far` is given the best team of each generation, so that a search which is stopped need not be lost.
+    Args:
+        funds: Dollars to spend, which the other teams get too. None takes the scenario's.
+        scenario: Gives the team's size, the maps and the opponents.
+        against: Rosters to prepare for, besides the scenario's own.
+        bot: Plays every side of the battles.
+        budget: How many battles the search plays.
+        seed: Seeds the search.
+        team: The team to draft for, by colour or number.
+        progress: Called with a count of battles as they are played.
+        so_far: Called with the best roster of each generation, so that a stopped search need not be lost.
     """
     scenario = on_terms(scenario, funds=funds)
     spec, seat = spec_of(scenario), team_number(scenario.teams, team)

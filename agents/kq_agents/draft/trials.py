@@ -48,7 +48,13 @@ def trial(
     seed: int = 0,
     team: int | str = "red",
 ) -> Score:
-    """A roster's record on held-out seeds, against one roster or else against the scenario's own teams."""
+    """Evaluate a roster on held-out seeds, with `bot` playing every side.
+
+    It plays `games` games as `team`, against the roster `against`, or else against the scenario's own teams.
+
+    Returns:
+        The roster's wins, losses and draws.
+    """
     scenario = load_scenario(scenario)
     seat = team_number(scenario.teams, team)
     rivals = {other: [against] for other in range(len(scenario.teams)) if against}

@@ -19,10 +19,12 @@ MARGIN = 0.02  # in fighters: what another action must gain over hunter's, since
 
 
 class Planner:
-    """`rollouts` is the budget for each of a team's decisions.
+    """The `planner` bot: Monte Carlo search over determinisations, which are full games sampled from its team's view.
 
-    What is unknown of the enemy is drawn from the rosters of `scenario`. Without one they are the ruleset's usual
-    random teams, and a decision follows from the view alone, wherever that came from.
+    Args:
+        rollouts: The search budget for each of a team's decisions.
+        scenario: What is unknown of the enemy is drawn from this scenario's rosters. Without one it comes from the
+            ruleset's usual random teams, and a decision depends on the view alone.
     """
 
     stateless = True  # see `protocol.lending`

@@ -39,9 +39,15 @@ class Limits(NamedTuple):
 
 
 class Service:
-    """Offers the given bots and scenarios, by name, before the installed ones. A client can name nothing else.
+    """The JSON protocol in process: each method is one operation, from plain data to plain data.
 
-    `seed` makes the series of hosted matches repeatable. Each finished match is saved in `replays`, if that is given.
+    Args:
+        bots: Your own bots by name, offered before the installed ones. A client can name nothing else.
+        scenarios: Your own scenarios by name, likewise.
+        limits: On open matches, idle time and requests.
+        seed: Makes the series of hosted matches repeatable.
+        replays: A folder in which to save each finished match.
+        compiled: False runs the rules as plain Python, for a debugger.
     """
 
     def __init__(

@@ -99,7 +99,7 @@ view_codec = functools.cache(ViewCodec)
 
 
 def view_of(team: TeamView, game: int = 0) -> dict[str, Any]:
-    """What a team knows in one of its games. `team_from` gives it back."""
+    """What a team knows in game number `game` of its batch, as the protocol's JSON view. `team_from` reverses it."""
     ruleset, codec = team.ruleset, view_codec(team.ruleset)
     view = ruleset.world.at(team.records, game)
     return {
