@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from kq_env.api.bots import BotSpec, ask, load_bot
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
+from kq_env.api.team import team_number
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.kernels import WAS_MASKED
 from kq_env.arena.state import DRAW, ONGOING, UNDECIDED
@@ -105,7 +106,16 @@ def derived_seed(secret: int, *purpose: object) -> int:
 
 
 class Match:
-    """`a` against `b`. A game's result follows from its number, whichever others are played beside it."""
+    """A numbered list of evaluation games between two bots. A game's result follows from its number alone.
+
+    Args:
+        a: A bot: a name, an `.onnx` file, a URL, an object with `act`, or a function of one observation.
+        b: Its opponent.
+        scenario: A name, a TOML file or a `Scenario`.
+        seed: Chooses the games. By default it is 0, or a secret if either bot is remote.
+        compiled: False plays the rules as plain Python.
+        team: The one team that `a` always plays, for uneven scenarios. By default the bots take each seat in turn.
+    """
 
     def __init__(
         self,
@@ -114,8 +124,10 @@ class Match:
         scenario: Source | Scenario = "skirmish",
         seed: int | None = None,
         compiled: bool = True,
+        team: int | str | None = None,
     ) -> None:
         self.scenario, self.compiled = load_scenario(scenario), compiled
+        self.team = None if team is None else team_number(self.scenario.teams, team)
         self.bots = load_bot(a, self.scenario.ruleset), load_bot(b, self.scenario.ruleset)
         self.remote = any(map(is_remote, self.bots))
         if seed is None:
@@ -129,18 +141,20 @@ class Match:
     def seed_of(self, number: int) -> int:
         if self.remote and number:  # a seed's first game is the same whoever plays it
             return derived_seed(self.seed, int(number))
-        return self._first_seed + number // 2
+        return self._first_seed + (number // 2 if self.team is None else number)
 
     def seating(self, number: int) -> tuple[int, ...]:
         """Which bot, A or B, runs each team. With three or more, one bot has a single team and the other the rest."""
         teams = len(self.scenario.teams)
+        if self.team is not None:
+            return tuple(A if team == self.team else B for team in range(teams))
         alone = number // 2 % teams if teams > 2 else 0
         return tuple((number + (team != alone)) % 2 for team in range(teams))
 
     def play(self, numbers: range, width: int = WIDTH, watch: Watcher | None = None) -> Iterator[Result]:
         """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step."""
         teams = len(self.scenario.teams)
-        period = 2 * teams if teams > 2 else 2
+        period = 1 if self.team is not None else 2 * teams if teams > 2 else 2
         for start in range(min(period, len(numbers))):
             yield from self._play_alike(numbers[start::period], width, watch)
 
@@ -227,11 +241,19 @@ class ForfeitWatch:
 
 
 def score(
-    a: BotSpec, b: BotSpec, scenario: Source | Scenario = "skirmish", games: int = 1000, seed: int | None = None
+    a: BotSpec,
+    b: BotSpec,
+    scenario: Source | Scenario = "skirmish",
+    games: int = 1000,
+    seed: int | None = None,
+    team: int | str | None = None,
 ) -> Score:
-    """`a`'s record in exactly `games` games. If that is odd the last seed is played once, with `a` in the lone seat."""
+    """Evaluate `a` against `b` on held-out seeds, and return its wins, losses and draws in exactly `games` games.
+
+    The other arguments are those of `Match`. With an odd count, the last seed is played from one seat only.
+    """
     numbers = range(whole_number("games", games, 1, MAX_GAMES))
-    match = Match(a, b, scenario, seed)
+    match = Match(a, b, scenario, seed, team=team)
     result = Score.of(ForfeitWatch()(match.play(numbers), _SIDES))
     result.seed = match.seed
     return result

@@ -117,3 +117,9 @@ def test_masked_actions_and_forfeits_are_not_silent(caplog):
 def test_bad_input_is_refused(keys, words):
     with pytest.raises(KillQuestError, match=words):
         score(**{"a": "hunter", "b": "random", "scenario": snowballs(), "games": 2, **keys})
+
+
+def test_a_bot_can_be_kept_on_one_team():
+    siege = snowballs(rounds=1, objective={"defender": "blue"})
+    assert [score("random", "random", siege, 6, team=team).wins for team in ("red", "blue", None)] == [0, 6, 3]
+    assert len({result.seed for result in Match("random", "random", siege, team="blue").play(range(6))}) == 6

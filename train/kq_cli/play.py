@@ -18,6 +18,7 @@ def command(
     b: Annotated[str, typer.Argument(help="Its opponent.")],
     scenario: ScenarioOption = "skirmish",
     games: Annotated[int, typer.Option(help="One is narrated. Of more, the bots take each seat in turn.")] = 1,
+    team: Annotated[str | None, typer.Option(help="Keep the first bot on this team, such as red in a mission.")] = None,
     seed: Annotated[int | None, typer.Option(help="Chooses the games. [default: 0, but secret with a URL]")] = None,
     replay: Annotated[Path | None, typer.Option(help="Save the first game to this new file, for `kq view`.")] = None,
     as_json: JsonOption = False,
@@ -30,14 +31,17 @@ def command(
     from kq_env.errors import KillQuestError
     from kq_env.replay import record, save_replay
     from kq_env.scenarios import load_scenario
+    from kq_env.scenarios.files import check_writable
 
     numbers = range(whole_number("--games", games, 1, MAX_GAMES))
     if replay and replay.exists():
         raise KillQuestError(f"{replay}: already exists, and is left as it is")
+    if replay:
+        check_writable(replay)
     setting = load_scenario(scenario)
     ruleset = setting.ruleset
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # what a bot prints must not mix with JSON
-        match = Match(load_typed(a, ruleset), load_typed(b, ruleset), setting, seed)
+        match = Match(load_typed(a, ruleset), load_typed(b, ruleset), setting, seed, team=team)
         players = [(a, b)[side] for side in match.seating(0)]
         commentary = Commentary(setting, players, say if games == 1 and not as_json else lambda line: None)
         (first,) = match.play(numbers[:1], watch=commentary.watch)
@@ -55,7 +59,8 @@ def command(
     if as_json:
         terms = {"a": a, "b": b, "scenario": setting.name, "rules": {"name": ruleset.name, "version": ruleset.version}}
         tally = {"games": games, **score._asdict(), "undecided": endings["undecided"], "forfeits": endings["forfeit"]}
-        say_json({**terms, "seed": match.seed, **tally, "rate": score.rate, "interval": [low, high]})
+        seat = None if match.team is None else setting.teams[match.team]
+        say_json({**terms, "seed": match.seed, "team": seat, **tally, "rate": score.rate, "interval": [low, high]})
     elif games > 1:
         say(f"{a} against {b} on {setting.name}: {score.wins} won, {score.losses} lost, {score.draws} drawn")
         say(f"{a} won {score.rate:.1%} of {games} games (95% interval {low:.1%} to {high:.1%})")
@@ -63,7 +68,7 @@ def command(
             say(f"Undecided at the last round, and counted as drawn: {endings['undecided']}")
         if endings["forfeit"]:
             say(f"Ended by forfeit: {endings['forfeit']}")
-        if games % 2:
+        if games % 2 and team is None:
             say("The count is odd, so the bots did not have each seat equally often.")
     if match.remote and seed is None and not as_json:
         say(f"The seed was secret. To repeat: --seed {match.seed}")
