@@ -91,9 +91,14 @@ def test_every_fault_is_listed_at_once():
         "Ann: stats.agi: 0 is not from 1 to 12",
         "Ann: stats.hp: 49 is not from 50 to 110",
         "Ann: abilities: ninja is listed more than once",
-        "Ann: abilities: a build cannot have both ninja and uncanny dodge",
         "Ann: medkits: 4, but the limit is 3",
     ]
+
+
+@pytest.mark.covers("VGQ-4", "VGQ-H8")
+def test_a_ninja_may_have_uncanny_dodge():
+    assert faults(abilities=["ninja", "uncanny dodge"], hp=109) == []  # 10 + 6 + 9 UP
+    assert faults(abilities=["ninja", "uncanny dodge"], hp=110) != []
 
 
 @pytest.mark.covers("VGQ-H9")

@@ -133,6 +133,15 @@ def test_flame_spares_those_beside_its_line():
 
 
 @pytest.mark.covers("VGQ-H1")
+def test_flame_is_fifteen_feet_wide():
+    """On a diagonal, Cal's centre is 7.1 feet from the line and Dee's 14.1. The flame reaches 7.5 to each side."""
+    drawing = "+---+---+---+\n| 1   1   1 |\n+   +   +   +\n|     2     |\n+---+---+---+"
+    position = level(drawing, [armed("Ann", primary="flamethrower"), armed("Cal"), armed("Dee")], [armed("Bob")])
+    position.play(Ann="primary_enemy_0")
+    assert [position.names[event["actor"]] for event in position.happened("defended")] == ["Cal", "Bob"]
+
+
+@pytest.mark.covers("VGQ-H1")
 def test_a_target_who_steps_out_of_reach_wastes_the_turn():
     position = duel("12.", {}, {"agi": 9}).play(Ann="tertiary_enemy_0", Bob="move_e1")
     assert position.story()[-1] == "Ann has lost the target, and the turn"

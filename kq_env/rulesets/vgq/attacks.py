@@ -12,6 +12,8 @@ from kq_env.rulesets.vgq.state import Game, World
 from kq_env.rulesets.vgq.tables import COIL_GUN, FLAMETHROWER, GRENADE, SQUARE_FEET, WEAPONS
 from kq_env.rulesets.vgq.wounds import is_usable, wound
 
+FLAME_FEET = 15  # wide
+
 
 @rule
 def reach(kind: int) -> int:
@@ -29,11 +31,11 @@ def can_attack(world: World, me: int, slot: int, target: int) -> bool:
 
 @rule
 def _in_flame(origin: int, aim: int, square: int) -> bool:
-    """VGQ-H1: flame runs 3 squares through its aim, over each square whose centre is within half of one of its line."""
+    """VGQ-H1: flame runs 3 squares through its aim, over each square whose centre is inside its width."""
     aim_x, aim_y = x_of(aim) - x_of(origin), y_of(aim) - y_of(origin)
     x, y = x_of(square) - x_of(origin), y_of(square) - y_of(origin)
     ahead, aside = x * aim_x + y * aim_y, x * aim_y - y * aim_x
-    on_line = ahead > 0 and 4 * aside * aside <= aim_x * aim_x + aim_y * aim_y
+    on_line = ahead > 0 and (2 * SQUARE_FEET * aside) ** 2 <= FLAME_FEET**2 * (aim_x * aim_x + aim_y * aim_y)
     return square == aim or (on_line and distance(origin, square) <= reach(FLAMETHROWER))
 
 

@@ -49,8 +49,6 @@ def build_faults(build: FighterEntry) -> Iterator[str]:
     for name in ABILITY_PRICES:
         if build.abilities.count(name) > 1:
             yield f"abilities: {name} is listed more than once"
-    if {"ninja", "uncanny dodge"} <= set(build.abilities):
-        yield "abilities: a build cannot have both ninja and uncanny dodge"
     for slot, name in zip(SLOT_NAMES, build.weapons, strict=True):
         fits = [_WEAPONS[name].only] if _WEAPONS[name].only else SLOT_NAMES[:TERTIARY]
         if name != "none" and slot not in fits:
