@@ -30,6 +30,7 @@ from kq_env.native import Ints, Record, fill, lanes, rule, span
 from kq_env.native.lanes import LANES, Lanes, Shuffle
 
 FAR = 255
+MOVE_WORDS = MOVES + 31 >> 5  # a set of moves is so many words of 32 bits
 
 # Move m names the square MOVE_OFFSETS[m] away. Move 0 stays put, and nearer squares come first.
 _SPAN = range(-RADIUS, RADIUS + 1)
@@ -62,6 +63,15 @@ _MARKS = _of_squares("marks", {lane: shift for lane, shift in _LEAVABLE.items() 
 _NORTHWARD, _EASTWARD, _SOUTHWARD, _WESTWARD = map(_moved_by, (-RADIUS - 1, RADIUS, RADIUS + 1, -RADIUS))
 _ORIGIN = Shuffle([0 if lane == _LANE[0] else None for lane in range(MOVES)], FAR)
 _BY_MOVE = Shuffle(_LANE, FAR)
+_EDGES_AROUND, _FLOORS_AROUND, _MARKS_AROUND = (
+    _of_squares(field, dict(enumerate(_SHIFTS)), 0) for field in ("edges", "floor", "marks")
+)
+
+
+class Around(Record):
+    """One thing about each square of the move table, in the order of the moves."""
+
+    of: Ints = span(0, 255, 32 * MOVE_WORDS)
 
 
 class Flood(Record):
@@ -113,6 +123,36 @@ def _cost_of_leaving(edges: Lanes, risk: Lanes, side: int) -> Lanes:
 def moves_of_length(choices: Choices, first: int, shortest: int, longest: int) -> int:
     """A bit for each of 32 moves, from `first`, whose planned route is of such a length."""
     return lanes.bits_between(choices.routes, first, shortest * _LENGTH, (min(longest, RADIUS) + 1) * _LENGTH)
+
+
+@rule
+def moves_within(word: int, squares: int) -> int:
+    """One word of the set of moves that name another square at most so far off, walls aside."""
+    reach = min(squares, RADIUS)
+    return (1 << max(0, min(32, 2 * reach * (reach + 1) + 1 - 32 * word))) - 1 & ~int(word == 0)
+
+
+@rule
+def floors_around(view: World, origin: int, around: Around) -> None:
+    lanes.store(around.of, lanes.gathered(view.squares, origin, _FLOORS_AROUND))
+
+
+@rule
+def marks_around(view: World, origin: int, marks: int, around: Around) -> None:
+    """Which of `marks` each square has."""
+    lanes.store(around.of, lanes.masked(lanes.gathered(view.squares, origin, _MARKS_AROUND), marks))
+
+
+@rule
+def special_edges_around(view: World, origin: int, around: Around) -> None:
+    """1 for each square that has a door or a hazard on some side."""
+    lanes.store(around.of, lanes.flagged(lanes.gathered(view.squares, origin, _EDGES_AROUND), ALL_SIDES * HAZARDOUS, 1))
+
+
+@rule
+def moves_with(around: Around, word: int, value: int) -> int:
+    """One word of the set of moves whose square has a value, which is from 1 to 254."""
+    return lanes.bits_between(around.of, 32 * word, value, value + 1)
 
 
 @rule

@@ -14,7 +14,7 @@ from kq_env.native.records import CACHE_LINE
 
 MAX_TEAMS = 4
 MAX_FIGHTERS = 24
-MAX_ACTIONS = 384
+MAX_ACTIONS = 1024
 MAX_EVENTS = 1024  # in one step; any more go unrecorded
 MAX_ROUNDS = 10_000
 MAX_SYMBOLS = 2048
@@ -63,6 +63,7 @@ class Choices(Record):
     others: int = span(0, EVERYONE)  # a bit for everyone else who is known to be alive
     allies_alive: int = span(0, MAX_FIGHTERS)
     enemies_left: int = span(0, MAX_FIGHTERS)  # not known to be dead or gone
+    unrated: int = span(0, MAX_ACTIONS)  # if above 0, `hooks.worth` is zero for this action and all later ones
     foe_count: int = span(0, FOES)
     friend_count: int = span(0, FRIENDS)
     foes: Ints = span(0, MAX_FIGHTERS - 1, FOES)  # known living enemies: those in sight first, then nearest first

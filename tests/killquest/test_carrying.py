@@ -80,7 +80,7 @@ def test_treasure_takes_both_hands_or_one_at_str_twenty_and_does_not_slow(streng
     zone = Zone(["1$", *"....2"], ann(PISTOL, str=strength), bob())
     moves = zone.moves("Ann")
     assert set(zone.act(Ann="take_treasure").at("Ann", "hand")) == held
-    assert zone.moves("Ann") == moves
+    assert zone.moves("Ann") == moves | {"drop_treasure"}
 
 
 @covers("CARRY-7")

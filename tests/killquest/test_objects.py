@@ -122,7 +122,7 @@ def test_a_failed_pick_springs_the_trap_too():
         ((1, 5), state.SAFE, []),
         ((1, 6), state.OPEN_SAFE, ["treasure"]),
         ((4, 5), state.OPEN_SAFE, ["treasure"]),
-        ((4, 6), state.OPEN_SAFE, []),
+        ((4, 6), state.SAFE, []),  # restocked, by WIN-14
     ],
 )
 def test_sixty_damage_opens_the_safe_and_seventy_five_ruins_the_treasure(last, floor, lying):
@@ -130,6 +130,7 @@ def test_sixty_damage_opens_the_safe_and_seventy_five_ruins_the_treasure(last, f
     for damage in ((6, 6), (6, 3), last):
         zone.act(3, 3, *damage, Ann="shoot_safe_once")
     assert (zone.square(0, 0).floor, zone.lying(0, 0)) == (floor, lying)
+    assert ("treasure" in zone.all("broke", "thing")) == (last == (4, 6))
 
 
 @covers("MAP-15")

@@ -2,9 +2,10 @@
 
 import pytest
 
-from kq_env import scenario_from
+from kq_env import load_scenario, scenario_from
 from kq_env.arena.state import ALIVE, DEAD, DRAW, GONE, ONGOING, UNDECIDED
 from kq_env.errors import KillQuestError
+from kq_env.rulesets.killquest.state import SAFE
 from kq_env.rulesets.killquest.victory import bounty
 from kq_env.rulesets.killquest.zone.furnishing import arrives_grouped
 from support.dice import odds
@@ -18,7 +19,7 @@ TWO_EXITS = row("D1$   1   2  2$ D")
 def leave(zone, name="Ann", side="west"):
     """Shoot the lock off, take the treasure and go."""
     zone.act(then=6, **{name: f"attack_lock_{side}"}).act(**{name: "take_treasure"})
-    return zone.act(3, 4, 5, **{name: "exit"})
+    return zone.act(3, 4, 5, then=6, **{name: "exit"})
 
 
 def thief(name):
@@ -60,7 +61,7 @@ def test_leaving_needs_treasure_and_an_open_door_and_only_one_of_a_team_may():
     zone = Zone(row("D1$$  2 |"), [thief("Ann"), thief("Cat"), thief("Eve")], bob())
     assert "exit" not in zone.act(Ann="take_treasure", Cat="take_treasure").acts("Ann")
     assert "exit" not in zone.act(then=6, Eve="attack_lock_west").acts("Eve")
-    zone.act(1, 1, 1, Ann="exit", Cat="exit")
+    zone.act(then=1, Ann="exit", Cat="exit")
     assert sorted(zone[name].status for name in ("Ann", "Cat")) == [ALIVE, GONE]
     assert "exit" not in zone.acts("Ann") | zone.acts("Cat")
 
@@ -122,7 +123,49 @@ def test_after_victory_any_number_carry_treasure_out_but_only_by_a_door():
     restore = zone.save()
     assert (zone.act(Cat="teleport_out").game.cash[RED], zone.lying(0, 0)) == (3500, ["treasure"])
     restore()
-    assert (zone.act(1, 1, 1, Cat="exit").game.cash[RED], zone.game.loot_count) == (3700, 0)
+    assert (zone.act(1, 1, 1, Cat="exit").game.cash[RED], zone.game.loot_count) == (3700, 1)
+
+
+def treasures(zone):
+    """Lying about, in a shut safe or carried."""
+    squares = [(x, 0) for x in range(zone.world.width)]
+    lying = sum(zone.lying(*at).count("treasure") + (zone.square(*at).floor == SAFE) for at in squares)
+    return lying + sum(zone[name].laden for name in zone.names)
+
+
+@covers("WIN-14")
+def test_treasure_carried_out_is_replaced_on_the_floor_unknown_to_those_who_cannot_see_it():
+    zone = Zone(row("D1$   1   v D 2 D   |"), [thief("Ann"), thief("Cat")], bob())
+    assert treasures(zone) == 2 == treasures(leave(zone))
+    assert (zone.last("restocked", "where"), zone.lying(4, 0)) == ("on the floor", ["treasure"])
+    assert ("restocked" in zone.told("Cat") + zone.told("Bob"), zone.known("Cat", 4, 0).contents) == (False, 0)
+
+
+@covers("WIN-14", "MAP-15")
+def test_a_wrecked_safe_is_restocked_and_needs_its_sixty_damage_again():
+    zone = Zone(["1v", "2"], ann(".45 revolver", str=10), bob()).act(then=6, Ann="attack_floor_here")
+    assert (zone.last("broke", "thing"), zone.last("restocked", "where")) == ("treasure", "in the safe")
+    assert zone.act(then=6, Ann="shoot_safe_once").square(0, 0).floor == SAFE
+    assert zone.act(then=6, Ann="shoot_safe_once").lying(0, 0) == ["treasure"]
+
+
+@covers("WIN-14", "WIN-7")
+def test_nothing_is_replaced_after_victory_so_salvage_cannot_mint_money():
+    zone = Zone(row("D1$   1   2 |"), [thief("Ann"), thief("Cat")], bob(), salvage_rounds=9).slay("Bob").rounds(1)
+    assert (treasures(leave(zone).rounds(2)), zone.game.outcome) == (0, ONGOING)
+
+
+@covers("WIN-14", "HOUSE-6")
+def test_when_a_defender_takes_the_treasure_away_the_task_points_to_the_new_one():
+    objective = {"task": "carry", "defender": "blue"}
+    zone = Zone(row("D2$   2 D 1 D   |"), ann(), [thief("Bob"), thief("Dan")], objective=objective)
+    assert (leave(zone, "Bob").game.outcome, zone.lying(3, 0)) == (ONGOING, ["treasure"])
+    assert zone.observe("Ann")["objective.dx"] == 1
+
+
+@covers("WIN-6")
+def test_the_winners_of_by_the_book_may_salvage():
+    assert load_scenario("by_the_book").spec.salvage_rounds == 40
 
 
 def arrivals(arrival, seed):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kq_env.rulesets.killquest import tables
-from kq_env.rulesets.killquest.actions import ACTIONS, FIRE
+from kq_env.rulesets.killquest.actions import ACTIONS, DROP_ITEM, FIRE
 from kq_env.rulesets.killquest.gear import items, prices
 from kq_env.rulesets.killquest.gear.prices import dollars
 from kq_env.rulesets.killquest.hints import HINTS
@@ -102,7 +102,7 @@ def actions():
     def row(verb, name):
         numbers = [number for number, each in enumerate(ACTIONS.verbs) if each == verb]
         ends = dict.fromkeys((numbers[0], numbers[-1]))
-        step = "either" if not verb else "move" if verb < FIRE else "combat move"
+        step = "either" if not verb else "move" if verb < FIRE or verb == DROP_ITEM else "combat move"
         says = "Walk or run to that square." if name == "move" else HINTS[name].replace(", each at these odds", "")
         return " to ".join(map(str, ends)), " to ".join(f"`{ACTIONS.names[end]}`" for end in ends), step, says
 

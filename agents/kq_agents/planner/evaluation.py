@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kq_env.arena import hooks
-from kq_env.arena.actions import WAIT, next_legal
+from kq_env.arena.actions import WAIT, next_rated
 from kq_env.arena.dice import Dice, below, seed_dice
 from kq_env.arena.state import ALIVE, MAX_ACTIONS, Game, World, has_bit, seats
 from kq_env.native import Ints, Record, rule, scratch, span
@@ -33,7 +33,8 @@ def in_contact(view: World) -> bool:
 def _shortlist(view: World, me: int, dice: Dice, out: Any) -> int:
     """After `out[0]`, list other legal actions, and count the lot.
 
-    Most are taken by worth, and some by lot so that what the ruleset's estimate overlooks gets its chance.
+    Most are taken by worth, and some by lot so that what the ruleset's estimate overlooks gets its chance. Unrated
+    actions are left out, as hundreds of throws at squares would crowd everything else out of the lot.
     """
     choices, promise = view.choices[me], scratch(Shortlist)
     listed, others = scratch(Shortlist), 0
@@ -43,7 +44,7 @@ def _shortlist(view: World, me: int, dice: Dice, out: Any) -> int:
             worth = min(max(hooks.worth(view, me, action), -100.0), 100.0)
             listed.of[others], promise.of[others] = action, int(worth * _FINE) * 64 + below(dice, 64)
             others += 1
-        action = next_legal(choices, action)
+        action = next_rated(choices, action)
         if action == WAIT:
             break
     count = 1

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kq_agents.protocol.messages import Declaration, Option
 from kq_env.arena.actions import MOVE, WAIT, is_legal, next_legal
-from kq_env.arena.grid import beside, opposite
+from kq_env.arena.grid import NOWHERE, beside, opposite
 from kq_env.arena.paths import move_square, move_to, route_length
 from kq_env.arena.state import ALIVE, FOES, MOVES, NOBODY, World
 from kq_env.errors import unknown
@@ -27,8 +27,10 @@ def spell_out(ruleset: AnyRuleset, view: World, me: int, action: int) -> Option:
     table, choices = ruleset.actions, view.choices[me]
     name, verb, slot = table.names[action], table.verb_names[table.verbs[action]], table.slots[action]
     option: Option = {"seat": me, "action": name, "verb": verb}
+    if (square := table.square_of(view, me, action)) != NOWHERE:
+        option["square"] = at(square)
     if table.verbs[action] == MOVE:
-        option["square"], option["path"] = at(move_square(view.fighters[me].square, action)), _path(view, me, action)
+        option["path"] = _path(view, me, action)
     elif slot != NOBODY:
         option["target"] = choices.foes[slot] if slot < FOES else choices.friends[slot - FOES]
     elif name != verb:

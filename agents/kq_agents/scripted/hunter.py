@@ -6,7 +6,7 @@ from typing import Any
 from kq_agents.scripted.base import Scripted
 from kq_agents.scripted.navigation import approach, find_quarry, peril
 from kq_env.arena import hooks
-from kq_env.arena.actions import WAIT, next_legal
+from kq_env.arena.actions import WAIT, next_rated
 from kq_env.arena.grid import RADIUS
 from kq_env.arena.paths import Flood
 from kq_env.arena.state import ALIVE, MOVES, NOBODY, World
@@ -19,7 +19,7 @@ PERIL_WORTH = 0.1  # of each step that `peril` counts
 def best_action(view: World, me: int) -> int:
     """The legal action of most worth, after the fire and hazards; NOBODY if none has any."""
     choices = view.choices[me]
-    can_move = WAIT < next_legal(choices, WAIT) < MOVES
+    can_move = WAIT < next_rated(choices, WAIT) < MOVES
     staying = PERIL_WORTH * peril(view, me, WAIT) if can_move else 0.0
     best, most, action = NOBODY, 0.0, WAIT
     while True:
@@ -28,7 +28,7 @@ def best_action(view: World, me: int) -> int:
             worth -= PERIL_WORTH * peril(view, me, action) if WAIT < action < MOVES else staying
             if worth > most:
                 best, most = action, worth
-        action = next_legal(choices, action)
+        action = next_rated(choices, action)
         if action == WAIT:
             return best
 

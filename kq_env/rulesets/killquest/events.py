@@ -119,3 +119,7 @@ HEALED = EVENTS.add("healed", "{actor} treats {target}, who regains {hp}", "hp")
 EXITED = EVENTS.add("exited", "{actor} leaves with treasure worth ${dollars}", "dollars")
 TELEPORTED = EVENTS.add("teleported", "{actor} is teleported out")
 VICTORY = EVENTS.add("victory", "The battle is won, and the winners have {rounds} rounds to salvage", "rounds")
+IN_THE_SAFE, ON_THE_FLOOR = range(2)
+RESTOCKED = EVENTS.add(
+    "restocked", "A new treasure appears {where} at {square}", "where", where=("in the safe", "on the floor")
+)

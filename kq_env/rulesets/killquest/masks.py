@@ -2,13 +2,13 @@
 
 from kq_env.arena.actions import allow, allow_each, allow_if, allow_moves, foes_in_sight, offer_moves
 from kq_env.arena.board import is_opaque, marked
-from kq_env.arena.grid import ALL_SIDES, INSIDE, beside, distance
+from kq_env.arena.grid import ALL_SIDES, INSIDE, NOWHERE, beside, distance
 from kq_env.arena.paths import Flood, flood_from, move_square, plan_routes
 from kq_env.arena.sight import clear_line
-from kq_env.arena.state import FOES, MOVES, NOBODY, has_bit
+from kq_env.arena.state import FOES, MOVES, NOBODY, Choices, has_bit
 from kq_env.native import fill, rule, scratch
 from kq_env.rulesets.killquest import actions, jobs, state
-from kq_env.rulesets.killquest.fighting import grenades
+from kq_env.rulesets.killquest.fighting import aiming, grenades
 from kq_env.rulesets.killquest.fighting.defence import is_sheltered
 from kq_env.rulesets.killquest.fighting.wounds import is_helpless
 from kq_env.rulesets.killquest.gear import handling, items
@@ -20,12 +20,16 @@ from kq_env.rulesets.killquest.zone import climbing, objects
 from kq_env.rulesets.killquest.zone.demolition import would_shoot
 
 OUT = 4  # of a pit, after the four sides
+_THROW_BACK_BLOCK, _LAUNCH_BLOCK = (
+    1 << (verb - actions.THROW_AT) // actions.SQUARES_IN_BLOCK for verb in (actions.THROW_BACK_AT, actions.LAUNCH_AT)
+)
 
 
 @rule
 def offer(view: World, me: int) -> None:
     """RND-1: a round is a move, and then a combat move."""
     fighter = view.fighters[me]
+    view.choices[me].unrated = actions.UNRATED
     if view.step == state.MOVE_STEP:
         if not fighter.lost_move:
             _offer_movement(view, me)
@@ -37,6 +41,7 @@ def offer(view: World, me: int) -> None:
         _offer_defences(view, me)
         _offer_handling(view, me)
         _offer_demolition(view, me)
+        _offer_distant_demolition(view, me)
         _offer_jobs(view, me)
     allow_if(view.choices[me], actions.TELEPORT_OUT, view.victor != NOBODY and view.step == state.COMBAT_STEP)
 
@@ -44,6 +49,13 @@ def offer(view: World, me: int) -> None:
 @rule
 def open_sides(view: World, square: int) -> int:
     return ~(view.squares[square].edges & ALL_SIDES) & ALL_SIDES
+
+
+@rule
+def _allow_kinds(choices: Choices, verb: int, kinds: int) -> None:
+    """In a block with an action for each kind of item but NOTHING."""
+    allow_each(choices, verb, kinds >> 1 & 0xFFFFF)
+    allow_each(choices, verb + 20, kinds >> 21)
 
 
 @rule
@@ -73,6 +85,7 @@ def _offer_moves_on_foot(view: World, me: int) -> None:
     for slot in range(foes_in_sight(view, me)):
         allow_if(choices, actions.CHARGE + slot, view.fighters[choices.foes[slot]].square != fighter.square)
     allow_if(choices, actions.DROP, fighter.laden | (fighter.main != NONE))
+    _allow_kinds(choices, actions.DROP_ITEM, fighter.carried)
     if view.open_sky and fighter.skills[state.CLIMBING] and not fighter.laden:
         for side in range(4):
             if climbing.is_inner_wall(view, fighter.square, side):
@@ -190,8 +203,11 @@ def _offer_explosives(view: World, me: int) -> None:
         for grenade in range(4):
             if has_bit(fighter.handy, items.EXPLOSIVE + grenade):
                 allow_each(choices, actions.THROW + grenade * actions.MARKS, marks | 1 << FOES + actions.HERE)
+        blocks = (fighter.handy & items.GRENADE_BITS) >> items.EXPLOSIVE | _THROW_BACK_BLOCK * live
+        aiming.offer_squares(view, me, blocks, grenades.throwing_range(fighter), False)
     if grenades.launching_range(fighter):
         allow_each(choices, actions.LAUNCH, _marks_within(view, me, grenades.launching_range(fighter), True))
+        aiming.offer_squares(view, me, _LAUNCH_BLOCK, grenades.launching_range(fighter), True)
 
 
 @rule
@@ -218,6 +234,8 @@ def _offer_handling(view: World, me: int) -> None:
     still = has_whole_round(fighter)
     allow_if(choices, actions.RELOAD, still & fighter.can_reload)
     allow_if(choices, actions.SWITCH, still & (fighter.reserve != NONE))
+    if fighter.reserve != NONE:
+        allow_each(choices, actions.DRAW, handling.stowed_weapons(fighter) >> 1)
     allow_if(choices, actions.READY, still & fighter.unready & (fighter.main != NONE))
     allow_if(choices, actions.CLEAR_JAM, handling.is_jammed(fighter))
     allow_if(choices, actions.TOGGLE_MASK, carries(fighter, items.GAS_MASK))
@@ -225,9 +243,7 @@ def _offer_handling(view: World, me: int) -> None:
         allow_if(choices, actions.RELOAD_LAUNCHER, fighter.kit.items[fighter.main].model == items.NOTHING)
     kinds = fighter.underfoot | (view.squares[fighter.square].floor == state.HIDDEN_KEY) << items.KEY
     if kinds | fighter.unpackable:
-        kinds = (_takeable(fighter, kinds) | fighter.unpackable & ~kinds) >> 1
-        allow_each(choices, actions.TAKE, kinds & 0xFFFFF)
-        allow_each(choices, actions.TAKE + 20, kinds >> 20)
+        _allow_kinds(choices, actions.TAKE, _takeable(fighter, kinds) | fighter.unpackable & ~kinds)
 
 
 @rule
@@ -262,6 +278,17 @@ def _offer_demolition(view: World, me: int) -> None:
         allow(
             choices, actions.SHOOT_SAFE_ONCE * (safe and would_shoot(view, fighter) and ITEMS[fighter.weapon].shots > 0)
         )
+
+
+@rule
+def _offer_distant_demolition(view: World, me: int) -> None:
+    """MAP-20."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    if would_shoot(view, fighter):
+        allow_each(choices, actions.SHOOT_DISTANT_LOCK, aiming.distant_locks(view, fighter))
+        if aiming.nearest_safe(view, fighter) != NOWHERE:
+            allow(choices, actions.SHOOT_DISTANT_SAFE)
+            allow_if(choices, actions.SHOOT_DISTANT_SAFE_ONCE, ITEMS[fighter.weapon].shots > 0)
 
 
 @rule

@@ -13,7 +13,7 @@ from kq_env.native import Ints, Record, lowest_bit, rule, scratch, span
 from kq_env.rulesets.killquest import actions, events
 from kq_env.rulesets.killquest.actions import VERB
 from kq_env.rulesets.killquest.fighting.wounds import hurt
-from kq_env.rulesets.killquest.gear.handling import drop_held
+from kq_env.rulesets.killquest.gear.handling import drop_held, drop_kind
 from kq_env.rulesets.killquest.state import BARE, SLIME, WHIRLPOOL, Game
 from kq_env.rulesets.killquest.stats import attempt
 from kq_env.rulesets.killquest.zone import climbing
@@ -79,6 +79,8 @@ def _move_otherwise(game: Game, me: int, verb: int, warp: bool) -> None:
         climbing.climb_down(game, me, verb == actions.CLIMB_OVER)
     elif verb == actions.DROP:
         drop_held(game, me)
+    elif verb == actions.DROP_ITEM:
+        drop_kind(game, me, fighter.action - verb + 1)
 
 
 @rule

@@ -12,6 +12,7 @@ from kq_env.rulesets.killquest.state import Fighter, Game
 from kq_env.rulesets.killquest.zone.climbing import check_perch
 from kq_env.rulesets.killquest.zone.heists import point_to_treasure
 from kq_env.rulesets.killquest.zone.perception import take_notice
+from kq_env.rulesets.killquest.zone.restocking import replace_treasure
 
 
 @rule
@@ -31,6 +32,7 @@ def close_round(game: Game) -> None:
     world = game.world
     burst_grenades(game)
     drift(game)
+    replace_treasure(game)
     for me in range(seats(world)):
         if world.fighters[me].status == ALIVE:
             check_perch(game, me)

@@ -20,7 +20,7 @@ from kq_env.rulesets.killquest import (
 )
 from kq_env.rulesets.killquest.actions import ACTIONS
 from kq_env.rulesets.killquest.events import EVENTS
-from kq_env.rulesets.killquest.fighting import wounds
+from kq_env.rulesets.killquest.fighting import aiming, wounds
 from kq_env.rulesets.killquest.fighting.blasts import BLAST_RADIUS
 from kq_env.rulesets.killquest.fighting.melee import melee_weapon
 from kq_env.rulesets.killquest.fighting.odds import melee_attack
@@ -30,6 +30,8 @@ from kq_env.rulesets.killquest.roster import ARRIVALS, SKIES, Roster, ScenarioFi
 from kq_env.rulesets.killquest.zone import furnishing, heists, perception
 from kq_env.rulesets.killquest.zone.furnishing import DARK_AREAS, FEATURE_ROWS, ILLUSION_WALLS
 from kq_env.rulesets.ranges import set_range
+
+ACTIONS.aim = aiming.goal_of
 
 
 def _legend(rows: tuple[furnishing.Feature, ...]) -> MappingProxyType[str, str]:

@@ -170,6 +170,7 @@ class Grenade(Record):
 class World(state.World):
     fighters: Sequence[Fighter] = many(Fighter, MAX_FIGHTERS)
     open_sky: bool = flag()
+    plain: bool = flag()  # the scenario never has a safe or a base, so masks need not look for one
     victor: int = span(NOBODY, MAX_TEAMS - 1, default=NOBODY)  # set while the winners salvage
     exited: int = span(0, ALL_TEAMS)  # a bit for each team that has sent treasure out; a view shows only its own
     grenade_count: int = span(0, MAX_GRENADES)
@@ -233,7 +234,8 @@ class Game(state.Game):
     views: Sequence[World] = many(World, MAX_TEAMS)
     salvage_rounds: int = span(0, MAX_ROUNDS)
     cash: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # dollars from treasure
-    goals: Ints = span(0, SQUARES - 1, MAX_FIGHTERS)  # the square that each fighter's throw or launch is declared at
+    goals: Ints = span(0, SQUARES - 1, MAX_FIGHTERS)  # the square that each fighter is aiming at: see `aiming.goal_of`
+    treasures_lost: int = span(0, 2 * AREA)  # carried out or wrecked, and not yet replaced
     gloomy: bool = flag()  # some square started dark
     loot_count: int = span(0, MAX_LOOT)
     secret_count: int = span(0, AREA)

@@ -63,6 +63,7 @@ def exit_with_treasure(game: Game, me: int) -> None:
         return
     fighter, dollars = game.world.fighters[me], treasure_value(game)
     game.cash[fighter.team] += dollars
+    game.treasures_lost += 1
     game.world.exited |= 1 << fighter.team
     game.views[fighter.team].exited = 1 << fighter.team
     remove_item(fighter.kit, find(fighter.kit, items.TREASURE))

@@ -8,8 +8,8 @@ from kq_env.arena.state import ALIVE, FOES, seats
 from kq_env.arena.turns import order_by_initiative
 from kq_env.native import rule
 from kq_env.rulesets.killquest import actions, events, jobs, state, tables, victory
-from kq_env.rulesets.killquest.actions import VERB
-from kq_env.rulesets.killquest.fighting import grenades, melee
+from kq_env.rulesets.killquest.actions import DEED
+from kq_env.rulesets.killquest.fighting import aiming, grenades, melee
 from kq_env.rulesets.killquest.fighting.defence import missile_defence, shield_bonus
 from kq_env.rulesets.killquest.fighting.odds import best_shots
 from kq_env.rulesets.killquest.fighting.shooting import fire
@@ -36,19 +36,19 @@ def play_combat(game: Game) -> None:
         fighter = world.fighters[me]
         if _can_act(fighter):
             fighter.initiative = initiative(world, fighter)
-            fighter.stance = _stance(VERB[fighter.action])
+            fighter.stance = _stance(DEED[fighter.action])
             fighter.acted = fighter.stance != state.UPRIGHT or fighter.action == WAIT
             acting |= (fighter.action != WAIT) << me
             if fighter.stance != state.UPRIGHT:
                 tell(game, events.DEFENDED, me, fighter.stance, 0, 0, 0)
-            elif actions.THROW <= VERB[fighter.action] <= actions.LAUNCH:
-                grenades.fix_goal(game, me, VERB[fighter.action])
+            elif aiming.is_aimed_at_square(DEED[fighter.action]):  # GREN-2: it does not follow an enemy who dives
+                game.goals[me] = aiming.goal_of(game.views[fighter.team], me, fighter.action)
     for turn in range(order_by_initiative(game, acting)):
         me = game.order[turn]
         fighter = world.fighters[me]
         if _can_act(fighter):
             fighter.acted, lit = True, fighter.lit
-            _act(game, me, VERB[fighter.action])
+            _act(game, me, DEED[fighter.action])
             game.stirred = game.stirred or fighter.lit != lit
 
 
@@ -73,6 +73,12 @@ def _is_shot(verb: int) -> bool:
 
 
 @rule
+def _is_demolition(verb: int) -> bool:
+    near = actions.ATTACK_WALL <= verb <= actions.SHOOT_SAFE_ONCE
+    return near or actions.SHOOT_DISTANT_LOCK <= verb <= actions.SHOOT_DISTANT_SAFE_ONCE
+
+
+@rule
 def rifle_delay(kind: int) -> int:
     """GUN-5."""
     return RIFLE_DELAY * (ITEMS[kind].bulk == tables.RIFLE)
@@ -81,7 +87,7 @@ def rifle_delay(kind: int) -> int:
 @rule
 def initiative(world: World, fighter: Fighter) -> int:
     """STAT-14: IQ, less every delay that applies (GUN-5, GREN-1, ACT-7, ACT-8, ACT-9)."""
-    verb, delay = VERB[fighter.action], 0
+    verb, delay = DEED[fighter.action], 0
     if _is_shot(verb) or verb == actions.LAUNCH:
         delay = rifle_delay(fighter.weapon) + HASTE_DELAY * fighter.unready
         delay += LOADER_DELAY * (verb != actions.LAUNCH and fighter.kit.items[fighter.main].amount == 0)
@@ -93,7 +99,7 @@ def initiative(world: World, fighter: Fighter) -> int:
         delay = GRENADE_DELAY
     elif verb == actions.RELOAD_AND_DODGE or verb == actions.RELOAD_AND_GO_FLAT:
         delay = LOADER_DELAY
-    elif actions.ATTACK_WALL <= verb <= actions.SHOOT_SAFE_ONCE and demolition.would_shoot(world, fighter):
+    elif _is_demolition(verb) and demolition.would_shoot(world, fighter):
         delay = rifle_delay(fighter.weapon)
     return fighter.iq - delay
 
@@ -108,7 +114,7 @@ def _act(game: Game, me: int, verb: int) -> None:
         _use_explosive(game, me, verb)
     elif verb <= actions.RELOAD_AND_GO_FLAT:
         _defend(game, me, verb)
-    elif verb <= actions.TAKE:
+    elif verb <= actions.TAKE or verb == actions.DRAW:
         _handle(game, me, verb)
     else:
         _work(game, me, verb)
@@ -134,7 +140,7 @@ def _shoot(game: Game, me: int, verb: int) -> None:
 def _attack_otherwise(game: Game, me: int, verb: int) -> None:
     fighter = game.world.fighters[me]
     if verb == actions.SWITCH_AND_ATTACK:
-        if handling.switch_in_haste(game, me):
+        if handling.switch_in_haste(game, me, fighter.reserve):
             _attack_as_best(game, me)
     elif verb == actions.PUNCH:
         melee.blow(game, me, fighter.target, items.NOTHING, False)
@@ -167,7 +173,7 @@ def _use_explosive(game: Game, me: int, verb: int) -> None:
     elif verb == actions.THROW_BACK:
         grenades.throw_back(game, me)
     elif verb != actions.LAUNCH:
-        grenades.throw(game, me, items.EXPLOSIVE + (verb - actions.THROW) // actions.MARKS)
+        grenades.throw(game, me, aiming.missile_of(game.world.fighters[me], verb))
     elif handling.ready_in_haste(game, me):
         grenades.launch(game, me)
 
@@ -200,7 +206,9 @@ def _handle(game: Game, me: int, verb: int) -> None:
     elif verb == actions.CLEAR_JAM:
         handling.clear_jam(game, me)
     elif verb == actions.SWITCH and fighter.reserve != NONE:
-        handling.switch_weapons(game, me)
+        handling.switch_weapons(game, me, fighter.reserve)
+    elif verb == actions.DRAW:
+        handling.draw(game, me, fighter.action - verb + 1, has_whole_round(fighter))
     elif verb == actions.READY:
         handling.ready_weapons(game, me)
     elif verb == actions.TOGGLE_MASK:  # GEAR-8
@@ -222,6 +230,10 @@ def _work(game: Game, me: int, verb: int) -> None:
         demolition.attack_floor(game, me, side, actions.MAX_SHOTS)
     elif verb == actions.SHOOT_SAFE_ONCE:
         demolition.attack_floor(game, me, actions.HERE, 1)
+    elif verb == actions.SHOOT_DISTANT_LOCK:
+        demolition.shoot_distant_lock(game, me, side)
+    elif verb == actions.SHOOT_DISTANT_SAFE or verb == actions.SHOOT_DISTANT_SAFE_ONCE:
+        demolition.shoot_distant_safe(game, me, actions.MAX_SHOTS if verb == actions.SHOOT_DISTANT_SAFE else 1)
     elif verb == actions.UNLOCK:
         jobs.unlock_door(game, me, side)
     elif verb == actions.UNLOCK_SAFE or verb == actions.CRACK_SAFE:

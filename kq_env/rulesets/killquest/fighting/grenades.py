@@ -54,14 +54,6 @@ def aim_point(view: World, me: int, mark: int, reach: int, must_see: bool) -> in
 
 
 @rule
-def fix_goal(game: Game, me: int, verb: int) -> None:
-    """GREN-2: the target is a square, settled at the reveal. It does not follow an enemy who dives."""
-    fighter, launched = game.world.fighters[me], verb == actions.LAUNCH
-    reach = launching_range(fighter) if launched else throwing_range(fighter)
-    game.goals[me] = aim_point(game.views[fighter.team], me, fighter.action - verb, reach, launched)
-
-
-@rule
 def _along_the_line(start: int, end: int, here: int) -> int:
     """The side by which a straight line leaves a square on it."""
     dx, dy = x_of(end) - x_of(start), y_of(end) - y_of(start)

@@ -51,23 +51,52 @@ def _hold(game: Game, me: int, index: int) -> None:
 
 
 @rule
-def switch_weapons(game: Game, me: int) -> None:
-    """ACT-7: draw the next stowed weapon."""
+def switch_weapons(game: Game, me: int, index: int) -> None:
+    """ACT-7: draw a stowed weapon."""
     fighter = game.world.fighters[me]
-    _hold(game, me, fighter.reserve)
+    _hold(game, me, index)
     tell(game, events.READIED, me, fighter.weapon, 0, 0, 0)
 
 
 @rule
-def switch_in_haste(game: Game, me: int) -> bool:
+def switch_in_haste(game: Game, me: int, index: int) -> bool:
     """ACT-7: a check on 3d6, or 2d6 with no weapon to put away (ACT-9). CORE-11: a fumble drops the new one."""
     fighter = game.world.fighters[me]
     if fumbles(game, me, 2 if fighter.main == NONE else 3):
-        drop(game, me, fighter.reserve)
+        drop(game, me, index)
         take_stock(fighter)
         return False
-    switch_weapons(game, me)
+    switch_weapons(game, me, index)
     return True
+
+
+@rule
+def _is_stowed(item: Item) -> bool:
+    return items.is_weapon(item.kind) and item.place != HAND and item.place != PACK
+
+
+@rule
+def stowed_weapons(fighter: Fighter) -> int:
+    """A bit for each kind of weapon that can be drawn."""
+    kinds = 0
+    for index in range(fighter.kit.count):
+        kinds |= _is_stowed(fighter.kit.items[index]) << fighter.kit.items[index].kind
+    return kinds
+
+
+@rule
+def draw(game: Game, me: int, kind: int, at_leisure: bool) -> None:
+    """ACT-11: draw a chosen weapon; of several alike, the one with the most shots. After a move it can be fumbled."""
+    kit, best, most = game.world.fighters[me].kit, NONE, -1
+    for index in range(kit.count):
+        item = kit.items[index]
+        shots = 0 if item.jammed else item.amount + 1
+        if item.kind == kind and _is_stowed(item) and shots > most:
+            best, most = index, shots
+    if at_leisure:
+        switch_weapons(game, me, best)
+    else:
+        switch_in_haste(game, me, best)
 
 
 @rule
@@ -97,6 +126,22 @@ def drop_held(game: Game, me: int) -> None:
     fighter = game.world.fighters[me]
     drop(game, me, find(fighter.kit, items.TREASURE) if fighter.laden else fighter.main)
     take_stock(fighter)
+
+
+@rule
+def drop_kind(game: Game, me: int, kind: int) -> None:
+    """CARRY-9: let go of any one item. Of several alike it is the one least in use, and of rounds a whole type."""
+    fighter, best, least = game.world.fighters[me], NONE, 3
+    for index in range(fighter.kit.count):
+        item = fighter.kit.items[index]
+        in_use = item.place == HAND or (kind == items.ROUNDS and item.model == fighter.weapon)
+        use = 2 if in_use else 0 if item.place == PACK else 1
+        if item.kind == kind and use <= least:
+            best, least = index, use
+    lit = fighter.lit
+    drop(game, me, best)
+    take_stock(fighter)
+    game.stirred = game.stirred or fighter.lit != lit
 
 
 @rule

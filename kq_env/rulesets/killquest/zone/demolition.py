@@ -2,7 +2,8 @@
 
 from kq_env.arena.board import edge
 from kq_env.arena.events import tell
-from kq_env.arena.grid import DOOR, beside
+from kq_env.arena.grid import DOOR, beside, distance
+from kq_env.arena.sight import in_view
 from kq_env.native import rule
 from kq_env.rulesets.killquest import actions, events
 from kq_env.rulesets.killquest.fighting.defence import PER_EXTRA_SHOT, is_sheltered, square_defence
@@ -26,14 +27,21 @@ def would_shoot(world: World, fighter: Fighter) -> bool:
 
 @rule
 def _batter(game: Game, me: int, thing: int, squares: int, most: int) -> int:
-    """The damage of a whole volley of at most `most` single shots, or of one blow, which cannot miss."""
+    """The damage of a volley, or of one blow, which cannot miss."""
     fighter = game.world.fighters[me]
-    if not would_shoot(game.world, fighter):
-        kind = melee_weapon(fighter)
-        damage = blow_damage(game, fighter, items.NOTHING if kind == items.TASER or fighter.unready else kind)
-        tell(game, events.BATTERED, me, thing, 0, 0, 0)
-        tell(game, events.DENTED, me, damage, 0, 0, 0)
-        return damage
+    if would_shoot(game.world, fighter):
+        return _volley(game, me, thing, squares, most, True)
+    kind = melee_weapon(fighter)
+    damage = blow_damage(game, fighter, items.NOTHING if kind == items.TASER or fighter.unready else kind)
+    tell(game, events.BATTERED, me, thing, 0, 0, 0)
+    tell(game, events.DENTED, me, damage, 0, 0, 0)
+    return damage
+
+
+@rule
+def _volley(game: Game, me: int, thing: int, squares: int, most: int, in_sight: bool) -> int:
+    """The damage of a burst, or of at most `most` single shots. RND-4: they are fired even if the line has closed."""
+    fighter = game.world.fighters[me]
     gun, defence, total = fighter.kit.items[fighter.main], square_defence(squares, True), 0
     shots = min(most, gun.amount, ITEMS[gun.kind].shots)
     if shots:
@@ -45,6 +53,9 @@ def _batter(game: Game, me: int, thing: int, squares: int, most: int) -> int:
         attack, rolled = attack_with(fighter, gun), pull_trigger(game, me, gun)
         if rolled == JAM:
             break
+        if not in_sight:
+            tell(game, events.WASTED, me, 0, 0, 0, 0)
+            continue
         damage = bullet_damage(game, gun, False) if attack + rolled > defence else events.MISS
         tell(game, events.ROLLED, me, attack, rolled, defence, damage)
         total += max(0, damage)
@@ -77,3 +88,21 @@ def attack_floor(game: Game, me: int, bearing: int, most: int) -> None:
     if game.world.squares[square].floor == SLIME and damage > 0:
         strike_slime_at(game, square)
     objects.damage_floor(game, square, damage)
+
+
+@rule
+def _shoot_from_afar(game: Game, me: int, thing: int, most: int) -> int:
+    """MAP-20: at the square that was settled at the reveal."""
+    fighter, goal = game.world.fighters[me], game.goals[me]
+    in_sight = in_view(game, fighter.team, fighter.square, goal)
+    return _volley(game, me, thing, distance(fighter.square, goal), most, in_sight)
+
+
+@rule
+def shoot_distant_lock(game: Game, me: int, side: int) -> None:
+    objects.damage_lock(game, game.goals[me], side, _shoot_from_afar(game, me, events.A_LOCK, actions.MAX_SHOTS))
+
+
+@rule
+def shoot_distant_safe(game: Game, me: int, most: int) -> None:
+    objects.damage_floor(game, game.goals[me], _shoot_from_afar(game, me, events.A_SAFE, most))

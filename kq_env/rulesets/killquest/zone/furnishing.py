@@ -47,7 +47,7 @@ FEATURE_ROWS = (
     Feature("keys", "master key", ord("k"), state.HIDDEN_KEY, True),
 )
 FEATURES = table(FEATURE_ROWS)
-EXITS, ILLUSION_WALLS, FIRE_WALLS, DARK_AREAS, TREASURES = range(5)
+EXITS, ILLUSION_WALLS, FIRE_WALLS, DARK_AREAS, TREASURES, SAFES, BASES = range(7)
 GROUPED_ON = 4
 TRIES = 200  # to find room for one feature
 
@@ -131,18 +131,21 @@ def arrives_grouped(game: Game, setup: Setup, team: int) -> bool:
 def _clear_the_zone(game: Game, setup: Setup) -> None:
     """MAP-2: the sky is open on even odds."""
     game.loot_count = game.secret_count = game.pool_count = game.cloud_count = 0
-    game.illusion_count = game.scar_count = 0
+    game.illusion_count = game.scar_count = game.treasures_lost = 0
     game.salvage_rounds, game.gloomy = setup.salvage_rounds, False
     open_sky = die(game.dice, 2) == 2 if setup.open_sky == BY_CHANCE else setup.open_sky == state.ALWAYS
-    _clear(game.world, open_sky)
+    fixtures = setup.features[SAFES].high + setup.features[BASES].high
+    plain = not (setup.drawn or setup.piece_width != 0 or fixtures != 0)
+    _clear(game.world, open_sky, plain)
     for team in range(game.world.teams):
-        _clear(game.views[team], open_sky)
+        _clear(game.views[team], open_sky, plain)
         game.cash[team] = 0
 
 
 @rule
-def _clear(world: World, open_sky: bool) -> None:
-    world.open_sky, world.victor, world.exited, world.grenade_count = open_sky, NOBODY, 0, 0
+def _clear(world: World, open_sky: bool, plain: bool) -> None:
+    world.open_sky, world.plain = open_sky, plain
+    world.victor, world.exited, world.grenade_count = NOBODY, 0, 0
 
 
 @rule
@@ -222,7 +225,7 @@ def _furnish(game: Game, feature: int, square: int, side: int) -> None:
         world.squares[square].marks |= DARK
         for team in range(world.teams):
             game.views[team].squares[square].marks |= DARK
-    elif feature == TREASURES:  # WIN-7: it is not replaced
+    elif feature == TREASURES:
         lay_down_new(game, items.TREASURE, square)
     elif feature == EXITS:
         put_edge(world, square, side, DOOR)

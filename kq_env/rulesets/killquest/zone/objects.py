@@ -137,3 +137,14 @@ def open_safe(game: Game, square: int, intact: bool) -> None:
     set_floor(game, square, OPEN_SAFE)
     if intact:
         lay_down_new(game, items.TREASURE, square)
+    else:
+        game.treasures_lost += 1
+
+
+@rule
+def restock_safe(game: Game, square: int) -> None:
+    """WIN-14: it is as good as new, booby trap and all."""
+    set_floor(game, square, SAFE)
+    for index in range(game.scar_count):
+        if game.scars[index].key == square * 8 + _FLOOR:
+            game.scars[index].damage = 0
