@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from kq_env.arena.grid import DOOR, HAZARDOUS, INSIDE, SIDE_NAMES, WALL, opposite
+from kq_env.arena.grid import DOOR, HAZARD, HAZARDOUS, INSIDE, SIDE_NAMES, WALL, opposite
 from kq_env.arena.state import World
 from kq_env.errors import unknown
-from kq_env.interchange.map_to_json import EDGE_KINDS, MARKS, NEIGHBOURS, GameMap, facing, framed
+from kq_env.interchange.map_to_json import EDGE_KINDS, MARKS, NEIGHBOURS, GameMap, facing, framed, shores
 from kq_env.interchange.shapes import FieldError
 
 _SIDES = {name: side for side, name in enumerate(SIDE_NAMES)}
@@ -21,6 +21,8 @@ def map_from_json(floors: Sequence[str], world: World, game_map: GameMap) -> Non
     squares = frame[1:-1, 1:-1]
     squares["marks"] = INSIDE
     squares["marks"][_indices(world, game_map.get("rock", []), "rock")] = 0
+    water = game_map.get("water", [])
+    _check_water(world, game_map, water)
     frame["edges"] = _edges(world, game_map, frame["marks"] != 0)
     for name, where in game_map.get("floors", {}).items():
         _check_name("floor", name, floors, "floors")
@@ -29,6 +31,26 @@ def map_from_json(floors: Sequence[str], world: World, game_map: GameMap) -> Non
         _check_name("mark", name, MARKS, "marks")
         plane, bit = MARKS[name]
         squares[plane][_indices(world, where, f"marks.{name}")] |= bit
+    squares["marks"][squares["marks"] & INSIDE == 0] &= ~np.uint8(HAZARD)  # or rock would be taken for water
+    if water:
+        wet = _indices(world, water, "water")
+        squares["marks"][wet] = squares["marks"][wet] & ~np.uint8(INSIDE) | HAZARD
+        squares["edges"] |= shores(frame) * (squares["marks"] & INSIDE)
+
+
+def _check_water(world: World, game_map: Any, water: Sequence[Sequence[int]]) -> None:
+    if not water:
+        return
+    _indices(world, water, "water")
+    wet = {(x, y) for x, y in water}
+    for number, (x, y) in enumerate(game_map.get("rock", ())):
+        if (x, y) in wet:
+            raise FieldError(f"rock[{number}]", f"[{x}, {y}] is also listed as water")
+    for name in ("doors", "hazards"):
+        for number, (x, y, side_name) in enumerate(game_map.get(name, ())):
+            dx, dy = NEIGHBOURS[_SIDES[side_name]]
+            if wet & {(x, y), (x + dx, y + dy)}:
+                raise FieldError(f"{name}[{number}]", "water can have only a wall round it, or nothing")
 
 
 def off_map(world: World, x: int, y: int) -> str:

@@ -1,4 +1,4 @@
-"""A world's map as JSON. Each edge is listed once, and the walls round the floor are not listed at all."""
+"""A world's map as JSON. Each edge is listed once, and outer walls and shores are not listed at all."""
 
 from typing import Annotated, Any, Literal, NotRequired
 
@@ -46,7 +46,9 @@ class GameMap(TypedDict):
     hazards: NotRequired[Edges]
     """Edges that can be crossed, at a price."""
     rock: NotRequired[Squares]
-    """Squares that are not floor."""
+    """Solid squares."""
+    water: NotRequired[Squares]
+    """Squares that can be seen and shot across, but not entered. A shore is implied; list only a real wall on one."""
     floors: NotRequired[Annotated[dict[str, Squares], Field(max_length=Square.fields["floor"].high)]]
     """By the ruleset's name for each kind of floor that is not bare."""
     marks: NotRequired[dict[str, Squares]]
@@ -65,6 +67,27 @@ def facing(plane: NDArray[Any], side: int) -> NDArray[Any]:
     return plane[1 + dy : height - 1 + dy, 1 + dx : width - 1 + dx]
 
 
+def water_in(frame: NDArray[np.void]) -> NDArray[np.bool_]:
+    """`is_water`, as a framed plane."""
+    water = np.zeros(frame.shape, np.bool_)
+    water[1:-1, 1:-1] = frame["marks"][1:-1, 1:-1] & (INSIDE | grid.HAZARD) == grid.HAZARD
+    return water
+
+
+def shores(frame: NDArray[np.void]) -> NDArray[np.uint8]:
+    """For each square of the map, the WALL bit of each side that has water beyond it and no wall."""
+    water, bits = water_in(frame), np.zeros(frame[1:-1, 1:-1].shape, np.uint8)
+    for side in range(4 if water.any() else 0):
+        bits |= (facing(water, side) & ~facing(frame["edges"], side) >> grid.opposite(side)) << side
+    return bits
+
+
+def standing_edges(frame: NDArray[np.void]) -> NDArray[np.uint8]:
+    """The map's plane of edges, less the shores: they stop a fighter, but nothing stands on them."""
+    edges: NDArray[np.uint8] = frame["edges"][1:-1, 1:-1] & ~shores(frame)
+    return edges
+
+
 def _where(chosen: NDArray[Any]) -> list[list[int]]:
     rows, columns = chosen.nonzero()
     return [[x, y] for x, y in zip(columns.tolist(), rows.tolist(), strict=True)]
@@ -72,16 +95,18 @@ def _where(chosen: NDArray[Any]) -> list[list[int]]:
 
 def map_to_json(ruleset: AnyRuleset, world: World) -> GameMap:
     frame = framed(world)
-    squares, inside = frame[1:-1, 1:-1], frame["marks"] & INSIDE != 0
-    here, floor = inside[1:-1, 1:-1], squares["floor"]
+    squares, edges, water = frame[1:-1, 1:-1], standing_edges(frame), water_in(frame)
+    clear = (frame["marks"] & INSIDE != 0) | water
+    here, wet, floor = clear[1:-1, 1:-1], water[1:-1, 1:-1], squares["floor"]
+    planes = {"marks": squares["marks"] & ~(wet * np.uint8(grid.HAZARD)), "contents": squares["contents"]}
     parts: dict[str, Any] = {name: [] for name in EDGE_KINDS}
     for side, side_name in enumerate(SIDE_NAMES):
-        kinds, inner = squares["edges"] >> side & DOOR, facing(inside, side)
+        kinds, inner = edges >> side & DOOR, facing(clear, side)
         listed = here & np.where(inner, side in (EAST, SOUTH), kinds != WALL)
         for name, kind in EDGE_KINDS.items():
             parts[name] += [[x, y, side_name] for x, y in _where(listed & (kinds == kind))]
-    parts["rock"] = _where(~here)
+    parts["rock"], parts["water"] = _where(~here), _where(wet)
     parts["floors"] = {ruleset.floors[kind]: _where(floor == kind) for kind in np.unique(floor) if kind}
-    parts["marks"] = {name: found for name, (plane, bit) in MARKS.items() if (found := _where(squares[plane] & bit))}
+    parts["marks"] = {name: found for name, (plane, bit) in MARKS.items() if (found := _where(planes[plane] & bit))}
     whole: Any = {"width": world.width, "height": world.height} | {name: part for name, part in parts.items() if part}
     return whole  # type: ignore[no-any-return]

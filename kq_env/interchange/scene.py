@@ -5,19 +5,29 @@ from typing import Annotated, Any, NotRequired
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, StrictInt, with_config
+from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
 from kq_env.arena import hooks
 from kq_env.arena.grid import MAX_SIDE, NOWHERE, square_at, x_of, y_of
 from kq_env.arena.sight import clear_line
-from kq_env.arena.state import ALIVE, MAX_FIGHTERS, ONGOING, STATUS_NAMES, TEAM_NAMES, UNSEEN, Game, World, has_bit
+from kq_env.arena.state import (
+    ALIVE,
+    MAX_FIGHTERS,
+    ONGOING,
+    STATUS_NAMES,
+    TEAM_NAMES,
+    UNSEEN,
+    Game,
+    World,
+    has_bit,
+    has_objective,
+)
 from kq_env.interchange.map_to_json import GameMap, map_to_json
-from kq_env.interchange.narration import events_of, narrate
-from kq_env.interchange.shapes import CLOSED, At, Outcome, Round, Seat, Status, Team
+from kq_env.interchange.narration import Happening, events_of, happening_of
+from kq_env.interchange.objective import Objective, objective_of
+from kq_env.interchange.shapes import CLOSED, At, Outcome, Round, Status, Team
 from kq_env.rulesets.base import AnyRuleset
-
-_COMMON = ("kind", "actor", "target", "square")
 
 
 @with_config(CLOSED)
@@ -36,27 +46,13 @@ class Card(TypedDict):
 
 
 @with_config(CLOSED)
-class Happening(TypedDict):
-    """An event. Whatever the team did not perceive of it is null."""
-
-    kind: str
-    actor: Seat | None
-    target: Seat | None
-    square: At | None
-    values: dict[str, StrictInt | str]
-    """The dice and other numbers behind it, by name."""
-    says: str
-    """In words. Words that start with a comma, colon or semicolon continue those before."""
-    blast: NotRequired[Annotated[StrictInt, Field(ge=0, le=MAX_SIDE)]]
-    """The radius, if it is an explosion."""
-
-
-@with_config(CLOSED)
 class Scene(TypedDict):
     round: Round
     step: str
     fire_round: Round
     """When the edge of the map catches fire; 0 if it does not."""
+    objective: NotRequired[Objective]
+    """Given only if the scenario has one."""
     map: NotRequired[GameMap]
     """A replay leaves it out while it is unchanged."""
     fighters: Annotated[list[Card], Field(max_length=MAX_FIGHTERS)]
@@ -87,8 +83,10 @@ def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | 
         "fire_round": world.fire_round,
         "map": game_map,
         "fighters": [_card(ruleset, world, seat, name) for seat, name in enumerate(names)],
-        "events": [_happening(ruleset, event, names) for event in events_of(ruleset, game, team)],
+        "events": [happening_of(ruleset, event, names) for event in events_of(ruleset, game, team)],
     }
+    if has_objective(world.objective):
+        scene["objective"] = objective_of(world)
     if team is not None:
         scene["sight"] = [row.tobytes().decode() for row in sight_of(ruleset, world, compiled) + ord("0")]
     return scene
@@ -123,12 +121,3 @@ def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
         if world.team >= 0 and world.team != fighter.team and not has_bit(world.visible, seat):
             card["last_seen"] = world.last_seen[seat]
     return card  # type: ignore[no-any-return]
-
-
-def _happening(ruleset: AnyRuleset, event: dict[str, Any], names: Sequence[str]) -> Happening:
-    happening: Any = {key: event[key] for key in _COMMON}
-    happening["values"] = {key: value for key, value in event.items() if key not in _COMMON}
-    happening["says"] = "".join(narrate(ruleset, [event], names))
-    if event["kind"] in ruleset.blasts:
-        happening["blast"] = ruleset.blasts[event["kind"]]
-    return happening  # type: ignore[no-any-return]

@@ -4,12 +4,13 @@ import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, StrictInt, TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 from typing_extensions import TypeAliasType
 
 from kq_env.arena.grid import MAX_SIDE
 from kq_env.arena.state import MAX_FIGHTERS, MAX_ROUNDS
 from kq_env.errors import KillQuestError, unknown
+from kq_env.scenarios.wording import LISTS, lines_of
 
 T = TypeVar("T")
 
@@ -29,6 +30,13 @@ At = TypeAliasType(
     ],
 )
 
+_JSON_CAUSES = {
+    **dict.fromkeys(LISTS, "must be a list"),
+    **dict.fromkeys(("dict_type", "model_type"), "must be an object"),
+    "missing": "is required",
+    "extra_forbidden": "this key is not permitted",
+    "string_pattern_mismatch": "must match {pattern}",
+}
 _LONGEST_MESSAGE = 600  # a message may quote what was sent
 
 
@@ -60,7 +68,16 @@ def conform(shape: TypeAdapter[T], value: Any) -> T:
     except ValidationError as error:
         fault = error.errors(include_url=False)[0]
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"] if part != "[key]")
-    cause = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] == "literal_error" and (words := re.findall("'(.*?)'", cause)):
-        cause = unknown("value", str(fault["input"])[:60], words)
-    raise FieldError(path.removeprefix("."), cause)
+    raise FieldError(path.removeprefix("."), _cause(fault))
+
+
+def _cause(fault: ErrorDetails) -> str:
+    """In the words used for typed files, but for the things that JSON names differently."""
+    if fault["type"] in _JSON_CAUSES:
+        return _JSON_CAUSES[fault["type"]].format(**fault.get("ctx", {}))
+    if fault["type"] == "literal_error" and (words := re.findall("'(.*?)'", fault["msg"])):
+        return unknown("value", str(fault["input"])[:60], words)
+    cause = "\n".join(lines_of({**fault, "loc": ()})).replace("must be a whole number", "must be an integer", 1)
+    if fault["input"] is None:
+        return cause.replace(", not None", ", not null")
+    return cause.replace(", not a table", ", not an object")

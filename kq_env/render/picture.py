@@ -1,156 +1,161 @@
-"""A scene as pixels: the map, with a card for each fighter beside it. Its size depends only on the scenario."""
+"""A scene as pixels: the map, with a card for each fighter beside it."""
 
 import functools
 import math
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image
 
-from kq_env.arena.grid import BURNING, CLOUD, DANGER, DARK, DOOR, HAZARD, HAZARDOUS, INSIDE, LOOT, NOXIOUS, PRIZE, WALL
-from kq_env.render.scene import Figure, Place, Scene
+from kq_env.arena.state import TEAM_NAMES
+from kq_env.interchange.scene import Card, Scene
+from kq_env.render.labels import is_remembered, line_up, name_of
+from kq_env.render.sprites import (
+    BACKGROUND,
+    FAINT,
+    GOLD,
+    INK,
+    PANEL,
+    Canvas,
+    Pixels,
+    Point,
+    Stamp,
+    paste,
+    ray,
+    stamp_of,
+)
+from kq_env.render.terrain import Terrain
+from kq_env.render.tiles import OVERHANG, board
 
-Point = tuple[float, float]
-
-FINE = 2  # drawn this much larger and then shrunk, as Pillow does not smooth its shapes
 MARGIN, HEADER, CARD_WIDTH, CARD_HEIGHT, CARDS_IN_COLUMN = 16, 44, 224, 40, 12
-BACKGROUND, PANEL, INK, FAINT, GOLD = "#12151c", "#1d222d", "#eef1f6", "#8d97a9", "#ffd666"
-FLOORS = ("#2f3646", "#333b4c")
+SMALLEST_CELL, LARGEST_CELL, BOARD = 22, 48, 496  # a map is drawn about BOARD pixels across
+CARD_ROOM = CARD_WIDTH - 48  # beside the token
 TEAMS = ("#ef5a56", "#4c9df5", "#4fc078", "#e3ae3c")
-EDGES = {WALL: "#cfd6e4", DOOR: "#c9853e", HAZARDOUS: "#ff6a3d"}
-TINTS = {DARK: "#05060c80", NOXIOUS: "#9bd24a50", BURNING: "#ff5a1f68", CLOUD: "#cbbfa8c0"}
-CONTENTS = {LOOT: "#c4ccd9", PRIZE: GOLD, DANGER: "#ff3b3b"}
-FOG = "#0b0d12a8"
-_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))  # side n runs from corner n to the next
+
+
+def picture(scene: Scene, heading: str, largest: tuple[int, int] | None = None) -> Pixels:
+    """[height, width, 3]. Both sides are multiples of 16, as video encoders like.
+
+    Its size follows from the number of seats and from `largest`: the greatest width and height of the scenario's maps.
+    """
+    terrain, seats = Terrain(scene), len(scene["fighters"])
+    largest = largest or (terrain.width, terrain.height)
+    across, down = (side * min(LARGEST_CELL, max(SMALLEST_CELL, BOARD // max(largest))) for side in largest)
+    cards_left = 2 * MARGIN + across
+    width = cards_left + math.ceil(seats / CARDS_IN_COLUMN) * (CARD_WIDTH + MARGIN)
+    height = HEADER + max(down, min(seats, CARDS_IN_COLUMN) * CARD_HEIGHT) + MARGIN
+    frame = _blank(16 * math.ceil(width / 16), 16 * math.ceil(height / 16)).copy()
+    _write_header(frame, heading, scene["objective"]["says"] if "objective" in scene else "")
+
+    cell = min(LARGEST_CELL, across // terrain.width, down // terrain.height)
+    left = MARGIN + (across - terrain.width * cell) // 2
+    paste(frame, board(terrain, cell), left - OVERHANG, HEADER - OVERHANG)
+    for stamp, (x, y) in _stamps(scene, terrain, cell):
+        stamp.press(frame, left + round(x * cell), HEADER + round(y * cell))
+    for index, (team, number, card) in enumerate(line_up(scene)):
+        column, row = divmod(index, CARDS_IN_COLUMN)
+        _show_card(frame, team, number, card, cards_left + column * (CARD_WIDTH + MARGIN), HEADER + row * CARD_HEIGHT)
+    return frame
+
+
+@functools.lru_cache(4)
+def _blank(width: int, height: int) -> Pixels:
+    return np.asarray(Image.new("RGB", (width, height), BACKGROUND))
+
+
+def _write_header(frame: Pixels, heading: str, objective: str) -> None:
+    room = frame.shape[1] - 2 * MARGIN
+    paste(frame, _words(heading, 17, INK, BACKGROUND, room), MARGIN, 2 if objective else HEADER // 2 - 11)
+    if objective:
+        paste(frame, _words(objective, 12, GOLD, BACKGROUND, room), MARGIN, 24)
+
+
+@functools.lru_cache(1024)
+def _words(words: str, size: int, colour: str, paper: str, room: int) -> Pixels:
+    width, height = min(room, size * len(words) + 1), size * 4 // 3
+    canvas = Canvas(width, height, paper)
+    canvas.write((0, height / 2), words, size, colour, room=room)
+    return canvas.pixels()
+
+
+def _stamps(scene: Scene, terrain: Terrain, cell: int) -> list[tuple[Stamp, Point]]:
+    """The last step's strikes, then the dead, then the living, each with its place in squares."""
+    cards = scene["fighters"]
+    middles = {
+        seat: (at[0] + 0.5, at[1] + 0.5)
+        for seat, card in enumerate(cards)
+        if (at := card.get("at")) and terrain.holds(at)
+    }
+    stamps = []
+    for actor, target in dict.fromkeys((event["actor"], event["target"]) for event in scene["events"]):
+        if actor is not None and target is not None and middles.keys() >= {actor, target}:
+            dx, dy = (round((end - start) * cell) for start, end in zip(middles[actor], middles[target], strict=True))
+            colour = TEAMS[TEAM_NAMES.index(cards[actor]["team"])]
+            stamps += [(ray(dx, dy, colour, 0.82), middles[actor]), (_flash(cell), middles[target])]
+    crowds = defaultdict(list)
+    for team, number, card in line_up(scene):
+        if (at := card.get("at")) and terrain.holds(at):
+            if card["status"] == "alive":
+                crowds[at[0] + 0.5, at[1] + 0.5].append((team, number, not is_remembered(card)))
+            elif card["status"] == "dead":
+                stamps.append((_cross(team, cell), (at[0] + 0.5, at[1] + 0.5)))
+    for (x, y), crowd in crowds.items():
+        spread = 0.0 if len(crowd) == 1 else 0.22
+        for index, fighter in enumerate(crowd):
+            angle = math.tau * (index / len(crowd) + 1 / 8)
+            centre = x + spread * math.cos(angle), y + spread * math.sin(angle)
+            stamps.append((_token(*fighter, cell * (0.36 - spread / 2)), centre))
+    return stamps
 
 
 @functools.cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size * FINE)
+def _flash(cell: int) -> Stamp:
+    return stamp_of(cell // 2, lambda canvas, centre: canvas.disc(centre, cell * 0.46, GOLD + "48"))
 
 
-class _Canvas:
-    """Draws in the final picture's pixels, blending colours that are given with an alpha."""
+@functools.cache
+def _cross(team: int, cell: int) -> Stamp:
+    def draw(canvas: Canvas, centre: Point) -> None:
+        (x, y), arm = centre, cell * 0.2
+        for slope in (arm, -arm):
+            canvas.line((x - arm, y - slope), (x + arm, y + slope), TEAMS[team] + "b0", 3)
 
-    def __init__(self, width: int, height: int, cell: int) -> None:
-        self.image, self.cell = Image.new("RGB", (width * FINE, height * FINE), BACKGROUND), cell
-        self._draw = ImageDraw.Draw(self.image, "RGBA")
-
-    def at(self, place: Place, dx: float = 0.5, dy: float = 0.5) -> Point:
-        return MARGIN + (place[0] + dx) * self.cell, HEADER + (place[1] + dy) * self.cell
-
-    def box(self, start: Point, end: Point, colour: str, radius: float = 0) -> None:
-        (left, top), (right, bottom) = _fine(start), _fine(end)
-        self._draw.rounded_rectangle((left, top, max(left, right - 1), bottom - 1), radius * FINE, colour)
-
-    def tile(self, place: Place, colour: str, inset: float = 0) -> None:
-        self.box(self.at(place, inset, inset), self.at(place, 1 - inset, 1 - inset), colour, inset * self.cell)
-
-    def line(self, start: Point, end: Point, colour: str, width: float) -> None:
-        self._draw.line((_fine(start), _fine(end)), colour, round(width * FINE))
-
-    def disc(self, centre: Point, radius: float, fill: str | None, rim: str | None = None) -> None:
-        x, y = centre
-        self._draw.ellipse((_fine((x - radius, y - radius)), _fine((x + radius, y + radius))), fill, rim, 2 * FINE)
-
-    def diamond(self, centre: Point, radius: float, colour: str) -> None:
-        self._draw.regular_polygon((_fine(centre), radius * FINE), 4, 45, colour)
-
-    def write(self, point: Point, words: str, size: int, colour: str, anchor: str = "lm", room: float = 999) -> None:
-        while _font(size).getlength(words) > room * FINE:
-            words = words.removesuffix("...")[:-1] + "..."
-        self._draw.text(_fine(point), words, ImageColor.getrgb(colour), _font(size), anchor)
+    return stamp_of(cell // 2, draw)
 
 
-def _fine(point: Point) -> Point:
-    return round(point[0] * FINE), round(point[1] * FINE)
+@functools.lru_cache(512)
+def _token(team: int, number: int, solid: bool, radius: float) -> Stamp:
+    return stamp_of(
+        math.ceil(radius) + 1, lambda canvas, centre: _draw_token(canvas, team, number, solid, centre, radius)
+    )
 
 
-def picture(scene: Scene) -> NDArray[np.uint8]:
-    """[height, width, 3]. Both sides are multiples of 16, as video encoders like."""
-    cell = min(48, max(22, 496 // max(scene.width, scene.height)))
-    cards_left = 2 * MARGIN + scene.width * cell
-    width = cards_left + math.ceil(scene.seats / CARDS_IN_COLUMN) * (CARD_WIDTH + MARGIN)
-    height = HEADER + max(scene.height * cell, min(scene.seats, CARDS_IN_COLUMN) * CARD_HEIGHT) + MARGIN
-    canvas = _Canvas(16 * math.ceil(width / 16), 16 * math.ceil(height / 16), cell)
-    canvas.write((MARGIN, HEADER / 2), scene.heading, 17, INK)
-    for place in scene.squares:
-        _floor(canvas, scene, place)
-    for place in scene.squares:
-        _edges(canvas, scene, place)
-    _fighters(canvas, scene)
-    for index, figure in enumerate(scene.figures):
-        column, row = divmod(index, CARDS_IN_COLUMN)
-        _card(canvas, figure, cards_left + column * (CARD_WIDTH + MARGIN), HEADER + row * CARD_HEIGHT)
-    return np.array(canvas.image.reduce(FINE))
+def _draw_token(canvas: Canvas, team: int, number: int, solid: bool, centre: Point, radius: float) -> None:
+    canvas.disc(centre, radius, TEAMS[team] if solid else None, BACKGROUND if solid else TEAMS[team] + "90")
+    canvas.write(centre, str(number), round(radius * 1.15), "#ffffff" if solid else FAINT, "mm")
 
 
-def _floor(canvas: _Canvas, scene: Scene, place: Place) -> None:
-    square = scene.squares[place]
-    if not square.marks & INSIDE:
-        return
-    canvas.tile(place, FLOORS[sum(place) % 2])
-    if square.floor:
-        canvas.tile(place, "#a0522dc0" if square.marks & HAZARD else "#3d7f8cc0", 0.1)
-        noun = scene.floors[square.floor].split()[-1]
-        canvas.write(canvas.at(place), noun[:5], canvas.cell * 3 // 10, INK, "mm")
-    for mark, tint in TINTS.items():
-        if square.marks & mark:
-            canvas.tile(place, tint)
-    for index, (content, colour) in enumerate(CONTENTS.items()):
-        if square.contents & content:
-            canvas.diamond(canvas.at(place, 0.2 + 0.3 * index, 0.8), canvas.cell * 0.13, colour)
-    if place in scene.fogged:
-        canvas.tile(place, FOG)
+def _show_card(frame: Pixels, team: int, number: int, card: Card, left: int, top: int) -> None:
+    alive = card["status"] == "alive"
+    solid = alive and not is_remembered(card)
+    caption = card.get("caption", "") if alive else card["status"]
+    paste(frame, _blank_card(team, number, solid), left, top)
+    paste(frame, _words(name_of(card), 12, INK if solid else FAINT, PANEL, CARD_ROOM), left + 40, top + 2)
+    paste(frame, _words(caption, 10, FAINT, PANEL, CARD_ROOM), left + 40, top + 17)
+    if alive:
+        paste(frame, _meter(team, solid, round(CARD_ROOM * card.get("vigour", 0))), left + 40, top + 31)
 
 
-def _edges(canvas: _Canvas, scene: Scene, place: Place) -> None:
-    square = scene.squares[place]
-    for side in range(4):
-        if square.marks & INSIDE and (kind := square.edges >> side & DOOR):
-            (left, top), (right, bottom) = sorted(canvas.at(place, *corner) for corner in _CORNERS[side : side + 2])
-            canvas.box((left - 1.5, top - 1.5), (right + 1.5, bottom + 1.5), EDGES[kind])
-            if kind == DOOR:
-                along_x, along_y = (right - left) * 0.25, (bottom - top) * 0.25
-                start, end = (left + along_x - 3, top + along_y - 3), (right - along_x + 3, bottom - along_y + 3)
-                canvas.box(start, end, EDGES[kind], 2)
+@functools.cache
+def _blank_card(team: int, number: int, solid: bool) -> Pixels:
+    canvas = Canvas(CARD_WIDTH, CARD_HEIGHT)
+    canvas.box((0, 0), (CARD_WIDTH, CARD_HEIGHT - 3), PANEL, 6)
+    _draw_token(canvas, team, number, solid, (20, 18), 13)
+    return canvas.pixels()
 
 
-def _fighters(canvas: _Canvas, scene: Scene) -> None:
-    for actor, target in scene.strikes:
-        canvas.line(canvas.at(actor.place), canvas.at(target.place), TEAMS[actor.team] + "d0", 2)
-        canvas.disc(canvas.at(target.place), canvas.cell * 0.46, GOLD + "48")
-    crowds = defaultdict(list)
-    for figure in scene.figures:
-        if figure.standing:
-            crowds[figure.place].append(figure)
-        elif figure.status == "dead":
-            for near, far in ((0.3, 0.7), (0.7, 0.3)):
-                ends = canvas.at(figure.place, 0.3, near), canvas.at(figure.place, 0.7, far)
-                canvas.line(*ends, TEAMS[figure.team] + "b0", 3)
-    for place, crowd in crowds.items():
-        spread = 0.0 if len(crowd) == 1 else 0.22
-        for index, figure in enumerate(crowd):
-            angle = math.tau * (index / len(crowd) + 1 / 8)
-            centre = canvas.at(place, 0.5 + spread * math.cos(angle), 0.5 + spread * math.sin(angle))
-            _token(canvas, figure, centre, canvas.cell * (0.36 - spread / 2))
-
-
-def _token(canvas: _Canvas, figure: Figure, centre: Point, radius: float) -> None:
-    colour, solid = TEAMS[figure.team], figure.status == "alive"
-    canvas.disc(centre, radius, colour if solid else None, BACKGROUND if solid else colour + "90")
-    canvas.write(centre, str(figure.number), round(radius * 1.15), "#ffffff" if solid else FAINT, "mm")
-
-
-def _card(canvas: _Canvas, figure: Figure, left: float, top: float) -> None:
-    room, alive = CARD_WIDTH - 48, figure.status == "alive"
-    canvas.box((left, top), (left + CARD_WIDTH, top + CARD_HEIGHT - 3), PANEL, 6)
-    _token(canvas, figure, (left + 20, top + 18), 13)
-    canvas.write((left + 40, top + 10), figure.name, 12, INK if alive else FAINT, room=room)
-    canvas.write((left + 40, top + 23), figure.caption if figure.standing else figure.status, 10, FAINT, room=room)
-    if figure.standing:
-        canvas.box((left + 40, top + 31), (left + 40 + room, top + 34), BACKGROUND)
-        bar = TEAMS[figure.team] + ("ff" if alive else "70")
-        canvas.box((left + 40, top + 31), (left + 40 + room * figure.vigour, top + 34), bar)
+@functools.cache
+def _meter(team: int, solid: bool, length: int) -> Pixels:
+    canvas = Canvas(CARD_ROOM, 3)
+    canvas.box((0, 0), (length, 3), TEAMS[team] + ("ff" if solid else "70"))
+    return canvas.pixels()

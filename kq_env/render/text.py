@@ -18,7 +18,12 @@ from kq_env.arena.grid import (
     WALL,
     WEST,
 )
-from kq_env.render.scene import Figure, Place, Scene
+from kq_env.interchange.narration import story_of
+from kq_env.interchange.scene import Card, Scene
+from kq_env.render.labels import is_remembered, line_up, name_of
+from kq_env.render.terrain import Terrain
+
+Place = tuple[int, ...]  # x, y
 
 _LETTERS = "rbgy"  # gold is y, as green has the g
 _ANSI_COLOURS = (91, 94, 92, 93)
@@ -28,62 +33,60 @@ _CONTENTS = {DANGER: (" ! ", "danger"), PRIZE: (" $ ", "prize"), LOOT: (" * ", "
 _MARKS = {CLOUD: ("%%%", "cloud"), NOXIOUS: ("~~~", "gas"), BURNING: (" ^ ", "fire"), DARK: (" : ", "dark")}
 
 
-def text(scene: Scene, coloured: bool = False) -> str:
-    """The heading, the map with a key to what is on it, a line for each fighter, and what last happened."""
-    things = {place: _thing(scene, place) for place in scene.squares}
+def text(scene: Scene, heading: str, coloured: bool = False) -> str:
+    """The heading, any objective, the map with a key to it, a line for each fighter, and what last happened."""
+    terrain = Terrain(scene)
+    bodies = {tuple(card.get("at", ())) for card in scene["fighters"] if card["status"] == "dead"}
+    places = [(x, y) for y in range(terrain.height) for x in range(terrain.width)]
+    things: dict[Place, tuple[str, str]] = {place: _thing(terrain, *place, place in bodies) for place in places}
     cells = {place: sign for place, (sign, _) in things.items()} | _tokens(scene, coloured)
     key = {meaning: sign.strip() for place, (sign, meaning) in things.items() if meaning and cells[place] == sign}
-    lines = [scene.heading]
-    for y in range(scene.height):
-        row = [(x, y) for x in range(scene.width)]
-        walls = [_UPRIGHT[_edge(scene, place, WEST)] + cells[place] for place in row]
-        lines += [_rail(scene, y, NORTH), "".join(walls) + _UPRIGHT[_edge(scene, row[-1], EAST)]]
-    lines += [_rail(scene, scene.height - 1, SOUTH), "   ".join(f"{sign} {meaning}" for meaning, sign in key.items())]
-    lines += [_card(figure, coloured) for figure in scene.figures]
-    return "\n".join(line.rstrip() for line in lines + scene.story if line)
+    lines, edges = [heading, scene["objective"]["says"] if "objective" in scene else ""], terrain.edges.tolist()
+    for y, row in enumerate(edges):
+        walls = [_UPRIGHT[sides >> WEST & DOOR] + cells[x, y] for x, sides in enumerate(row)]
+        lines += [_rail(row, NORTH), "".join(walls) + _UPRIGHT[row[-1] >> EAST & DOOR]]
+    lines += [_rail(edges[-1], SOUTH), "   ".join(f"{sign} {meaning}" for meaning, sign in key.items())]
+    lines += [_card(*fighter, coloured) for fighter in line_up(scene)]
+    return "\n".join(line.rstrip() for line in lines + story_of(scene["events"]) if line)
 
 
-def _edge(scene: Scene, place: Place, side: int) -> int:
-    return scene.squares[place].edges >> side & DOOR
+def _rail(row: list[int], side: int) -> str:
+    return "".join("+" + _ACROSS[sides >> side & DOOR] for sides in row) + "+"
 
 
-def _rail(scene: Scene, y: int, side: int) -> str:
-    return "".join("+" + _ACROSS[_edge(scene, (x, y), side)] for x in range(scene.width)) + "+"
-
-
-def _thing(scene: Scene, place: Place) -> tuple[str, str]:
+def _thing(terrain: Terrain, x: int, y: int, body: bool) -> tuple[str, str]:
     """The sign for the most notable thing on a square, and its meaning."""
-    square = scene.squares[place]
-    if not square.marks & INSIDE:
-        return "###", ""
-    found = [thing for bit, thing in _CONTENTS.items() if square.contents & bit]
-    if square.floor:
-        name = scene.floors[square.floor]
+    marks, contents, floor = terrain.marks.item(y, x), terrain.contents.item(y, x), terrain.floors.item(y, x)
+    if not marks & INSIDE:
+        return (" ~ ", "water") if terrain.water[y, x] else ("###", "")
+    found = [thing for bit, thing in _CONTENTS.items() if contents & bit]
+    if floor:
+        name = terrain.floor_names[floor]
         found.append((name.split()[-1][:3].ljust(3), name))
-    found += [(" x ", "body") for figure in scene.figures if figure.status == "dead" and figure.place == place]
-    found += [thing for bit, thing in _MARKS.items() if square.marks & bit]
-    return found[0] if found else (" . ", "out of sight") if place in scene.fogged else ("   ", "")
+    if terrain.goal[y, x]:
+        found.insert(bool(contents & DANGER), ("(!)", "objective"))
+    if body:
+        found.append((" x ", "body"))
+    found += [thing for bit, thing in _MARKS.items() if marks & bit]
+    return found[0] if found else (" . ", "out of sight") if terrain.fogged[y, x] else ("   ", "")
 
 
 def _tokens(scene: Scene, coloured: bool) -> dict[Place, str]:
     """`b1?` is where an enemy was last seen, and `r0+` has company on its square."""
     tokens: dict[Place, str] = {}
-    for figure in sorted(scene.figures, key=lambda each: each.status == "alive"):
-        if figure.standing:
-            note = "+" if figure.place in tokens else "?" if figure.status == "remembered" else " "
-            tokens[figure.place] = _paint((_tag(figure) + note)[:3], figure, coloured)
+    for team, number, card in sorted(line_up(scene), key=lambda fighter: not is_remembered(fighter[2])):
+        if card["status"] == "alive":
+            place = tuple(card["at"])
+            note = "+" if place in tokens else "?" if is_remembered(card) else " "
+            tokens[place] = _paint(f"{_LETTERS[team]}{number}{note}"[:3], team, coloured)
     return tokens
 
 
-def _card(figure: Figure, coloured: bool) -> str:
-    status = {"alive": "", "remembered": "as last seen"}.get(figure.status, figure.status)
-    details = ", ".join(filter(None, (figure.caption, status)))
-    return f"{_paint(_tag(figure), figure, coloured)} {figure.name}{details and ': '}{details}"
+def _card(team: int, number: int, card: Card, coloured: bool) -> str:
+    status = "as last seen" if is_remembered(card) else "" if card["status"] == "alive" else card["status"]
+    details = ", ".join(filter(None, (card.get("caption"), status)))
+    return f"{_paint(f'{_LETTERS[team]}{number}', team, coloured)} {name_of(card)}{details and ': '}{details}"
 
 
-def _tag(figure: Figure) -> str:
-    return f"{_LETTERS[figure.team]}{figure.number}"
-
-
-def _paint(words: str, figure: Figure, coloured: bool) -> str:
-    return f"\x1b[1;{_ANSI_COLOURS[figure.team]}m{words}\x1b[0m" if coloured else words
+def _paint(words: str, team: int, coloured: bool) -> str:
+    return f"\x1b[1;{_ANSI_COLOURS[team]}m{words}\x1b[0m" if coloured else words

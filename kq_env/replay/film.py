@@ -5,13 +5,9 @@ from collections.abc import Iterator
 
 from PIL import Image
 
-from kq_env.arena.grid import square_at
-from kq_env.arena.state import TEAM_NAMES, World
 from kq_env.errors import match_name
-from kq_env.interchange.map_from_json import map_from_json
-from kq_env.interchange.map_to_json import GameMap
-from kq_env.interchange.scene import Card, Scene
-from kq_env.render import scene as drawn
+from kq_env.interchange.scene import Scene
+from kq_env.render.labels import heading_of
 from kq_env.render.picture import picture
 from kq_env.replay.files import TRUTH, Replay
 
@@ -28,51 +24,11 @@ def film(replay: Replay, eyes: str = TRUTH) -> bytes:
 
 def _stills(replay: Replay, eyes: str) -> Iterator[tuple[Image.Image, int]]:
     scenes: list[Scene] = [frame["scenes"][eyes] for frame in replay["frames"]]  # type: ignore[index]
-    game_map, outcome = scenes[0]["map"], replay["outcome"]
+    game_map = scenes[0]["map"]
     for scene in scenes:
         game_map, last = scene.get("map", game_map), scene is scenes[-1]
         if scene["events"] or last or scene is scenes[0]:
-            state = (
-                scene["step"] if not last or not outcome else f"{outcome} wins" if outcome in TEAM_NAMES else outcome
-            )
-            heading = f"Round {scene['round']}: {state}" + ("" if eyes == TRUTH else f" (as {eyes} knows it)")
+            heading = heading_of(scene, replay["outcome"] if last else None, None if eyes == TRUTH else eyes)
             fight = any(event["kind"] != "moved" for event in scene["events"])
-            image = Image.fromarray(picture(_drawable(scene, game_map, heading))).quantize(dither=Image.Dither.NONE)
+            image = Image.fromarray(picture({**scene, "map": game_map}, heading)).quantize(dither=Image.Dither.NONE)
             yield image, END_MS if last else FIGHT_MS if fight else MOVE_MS
-
-
-def _drawable(scene: Scene, game_map: GameMap, heading: str) -> drawn.Scene:
-    world, floors, cards = World(), ["", *game_map.get("floors", ())], scene["fighters"]
-    map_from_json(floors, world, game_map)
-    places = [(x, y) for y in range(world.height) for x in range(world.width)]
-    figures = [
-        _figure(card, [each["team"] for each in cards[:seat]].count(card["team"])) for seat, card in enumerate(cards)
-    ]
-    pairs = dict.fromkeys((event["actor"], event["target"]) for event in scene["events"])
-    return drawn.Scene(
-        heading=heading,
-        width=world.width,
-        height=world.height,
-        seats=len(cards),
-        squares={place: world.squares[square_at(*place)] for place in places},
-        floors=floors,
-        fogged={(x, y) for y, row in enumerate(scene.get("sight", ())) for x, digit in enumerate(row) if digit == "0"},
-        figures=[figure for figure in figures if figure.status != "absent"],
-        strikes=[
-            (figures[actor], figures[target]) for actor, target in pairs if actor is not None and target is not None
-        ],
-        story=[],
-    )
-
-
-def _figure(card: Card, number: int) -> drawn.Figure:
-    x, y = card.get("at", (0, 0))
-    return drawn.Figure(
-        team=TEAM_NAMES.index(card["team"]),
-        number=number,
-        name=card.get("name", "?")[:80],
-        status="remembered" if "last_seen" in card else card["status"],
-        place=(x, y),
-        vigour=card.get("vigour", 0.0),
-        caption=card.get("caption", "")[:80],
-    )

@@ -13,7 +13,7 @@ from kq_agents.protocol import Service
 from kq_agents.server.guards import Guard
 from kq_agents.web import replay_page
 from support.serving import HOSTILE, recorded, serving, with_hostile_names
-from support.suite import every_ruleset, scenario
+from support.suite import every_ruleset, scenario, snowballs
 
 pytestmark = pytest.mark.browser
 
@@ -173,3 +173,30 @@ def test_a_replay_plays_and_pauses_and_names_stay_text(page, tmp_path):
     page.locator("#progress b").wait_for()
     assert HOSTILE in page.inner_text("#cards") and HOSTILE in page.inner_text("#log")
     assert page.locator("img").count() == 0
+
+
+def test_both_pages_show_water_and_the_objective(page, tmp_path):
+    drawing = """
+        +---+---+---+---+
+        | 1 | ~       2 |
+        +   +   +   +   +
+        |     ~   !     |
+        +   +   +   +   +
+        |               |
+        +---+---+---+---+
+    """
+    pond = snowballs(map={"drawing": drawing}, team_size=1, rounds=30, objective={"task": "reach", "defender": "blue"})
+
+    def check(name):
+        assert page.inner_text("#objective") == "Red must reach (2, 1) by round 30, or blue wins"
+        assert page.locator("#board .goal").get_attribute("transform") == "translate(80 40)"
+        assert page.locator("#board .water path").first.get_attribute("d").count("z") == 2
+        assert sum(each.get_attribute("d").count("M") for each in page.locator("#board .wall").all()) == 14 + 1
+        assert {"Water", "Objective"} <= {each.inner_text() for each in page.locator("#legend li").all()}
+        inspect(page, name)
+
+    watch(page, recorded(pond), tmp_path)
+    check("watch-pond")
+    with serving(Service(scenarios={"pond": pond}, seed=1)) as url:
+        start(page, url, "pond")
+        check("play-pond")

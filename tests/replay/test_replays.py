@@ -160,3 +160,22 @@ def test_a_damaged_replay_is_shown_or_refused(fight):
             assert str(error)
 
     use()
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"round": "3"}, 'round: must be an integer, not "3"'),
+        ({"step": None}, "step: must be text in quotes, not null"),
+        ({"step": {}}, "step: must be text in quotes, not an object"),
+        ({"events": 1}, "events: must be a list"),
+        ({"map": []}, "map: must be an object"),
+        ({"map": {"width": 3}}, "map.height: is required"),
+        ({"weather": "wet"}, "weather: this key is not permitted"),
+    ],
+)
+def test_damage_is_told_in_plain_words(fight, keys, words):
+    fight["frames"][0]["scenes"]["red"] |= keys
+    with pytest.raises(KillQuestError) as refusal:
+        replay_from(fight)
+    assert str(refusal.value) == f"frames[0].scenes.red.{words}"

@@ -56,7 +56,7 @@ class Board {
   constructor(root, legend) {
     this.root = root;
     this.legend = legend;
-    const layers = ["ground", "fog", "things", "under", "edges", "traces", "tokens", "over"];
+    const layers = ["ground", "fog", "goal", "things", "under", "edges", "traces", "tokens", "over"];
     this.layers = Object.fromEntries(layers.map((name) => [name, root.appendChild(svg("g", { class: `layer-${name}` }))]));
     this.showing = 0;
   }
@@ -76,7 +76,9 @@ class Board {
     const examples = { "Last seen here": (card) => card.last_seen != null, Fallen: (card) => card.status === "dead" };
     const explained = Object.entries(examples).flatMap(([words, fits]) => scene.fighters.filter(fits).slice(0, 1).map((card) => [words, card]));
     const sample = ([words, card]) => legendEntry(words, svg("g", { transform: `translate(${middle([0, 0])})` }, token({ ...card, name: "?" })));
-    refill(this.legend, this.terrain.legend(Boolean(scene.sight)), explained.map(sample));
+    const goal = scene.objective?.square;
+    refill(this.layers.goal, goal && goalTile(goal));
+    refill(this.legend, this.terrain.legend(Boolean(scene.sight)), goal && legendEntry("Objective", goalTile([0, 0])), explained.map(sample));
     refill(this.layers.edges, this.terrain.edges(scene.sight));
     refill(this.layers.fog, this.terrain.fog(scene.sight));
     const places = scene.fighters.map((card) => card.at);

@@ -1,4 +1,4 @@
-// Beside the board: the clock, the fighters' cards and the story so far.
+// Beside the board: the clock, the objective, the fighters' cards and the story so far.
 
 const badge = (card) => html("span", { class: `badge ${card.team} ${card.status}` }, initials(card.name));
 
@@ -18,6 +18,11 @@ function showClock(scene, over) {
     html("span", { class: "chip" }, `Round ${scene.round}`, !over && html("b", {}, titled(scene.step))),
     scene.fire_round > 0 && !over && html("span", { class: `chip ${wait <= 3 ? "hot" : ""}`, title: tip }, fire),
   );
+}
+
+function showObjective({ objective }) {
+  byId("objective").hidden = !objective;
+  refill(byId("objective"), objective?.says);
 }
 
 function inWords(value) {

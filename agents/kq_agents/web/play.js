@@ -93,6 +93,7 @@ async function takeIn(next) {
   orders = new Orders(board, state, rules.hints);
   const teams = [...new Set([state.view.team, ...state.scene.fighters.map((card) => card.team)])];
   showClock(state.scene, state.outcome != null);
+  showObjective(state.scene);
   showCards(state.scene, Object.fromEntries(teams.map((team) => [team, team === state.view.team ? "you" : state.bot])), state.sheets);
   showVerdict();
   if (state.outcome != null) return;

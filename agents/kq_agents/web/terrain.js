@@ -42,6 +42,17 @@ function floorTile(name, hazardous) {
   );
 }
 
+function waterTiles(squares) {
+  const ripples = squares.map(([x, y]) => `M${x * CELL + 7} ${y * CELL + 14}q4-4 8 0t8 0m-6 13q4-4 8 0t8 0`).join("");
+  return svg("g", { class: "water" }, svg("title", {}, "Water: it can be seen and shot across, but not entered"), svg("path", { d: boxes(squares) }), svg("path", { class: "ripples", d: ripples }));
+}
+
+// The outer ring shows round a fighter who stands there.
+function goalTile(at) {
+  const rings = [19, 8].map((r) => svg("circle", { cx: CELL / 2, cy: CELL / 2, r }));
+  return svg("g", { class: "goal", transform: corner(at) }, wash(), rings);
+}
+
 function edgeLine([x, y, side], inset = 0) {
   const [dx, dy] = SIDES[side];
   const [left, top] = [(x + (dx > 0)) * CELL, (y + (dy > 0)) * CELL];
@@ -62,15 +73,17 @@ class Terrain {
   constructor(map) {
     this.map = map;
     const rock = new Set((map.rock ?? []).map(String));
-    this.floor = [];
+    this.water = map.water ?? [];
+    this.squares = []; // floor and water
     for (let y = 0; y < map.height; y++) {
-      for (let x = 0; x < map.width; x++) if (!rock.has(`${x},${y}`)) this.floor.push([x, y]);
+      for (let x = 0; x < map.width; x++) if (!rock.has(`${x},${y}`)) this.squares.push([x, y]);
     }
-    const floor = new Set(this.floor.map(String));
-    const rim = this.floor.flatMap((at) => Object.keys(SIDES).map((side) => [...at, side])).filter((edge) => !floor.has(String(beyond(edge))));
+    const clear = new Set(this.squares.map(String));
+    const round = (squares) => squares.flatMap((at) => Object.keys(SIDES).map((side) => [...at, side]));
+    const rim = round(this.squares).filter((edge) => !clear.has(String(beyond(edge))));
     this.walls = [...rim, ...(map.walls ?? [])];
     const ways = (edge) => [`${edge.slice(0, 2)}>${beyond(edge)}`, `${beyond(edge)}>${edge.slice(0, 2)}`];
-    this.barred = new Set([...this.walls, ...(map.doors ?? [])].flatMap(ways));
+    this.barred = new Set([...this.walls, ...(map.doors ?? []), ...round(this.water)].flatMap(ways));
     const hazards = new Set((map.marks?.hazard ?? []).map(String));
     this.features = Object.entries(map.floors ?? {}).map(([name, squares]) => [name, squares, hazards.has(String(squares[0]))]);
     this.marks = Object.keys(MARKS).filter((name) => map.marks?.[name]?.length);
@@ -79,8 +92,9 @@ class Terrain {
   ground() {
     const ruler = (count, point) => Array.from({ length: count }, (_, index) => svg("text", { class: "ruler", ...point(index) }, index));
     return [
-      svg("path", { class: "floor", d: boxes(this.floor) }),
-      svg("path", { class: "floor odd", d: boxes(this.floor.filter(([x, y]) => (x + y) % 2)) }),
+      svg("path", { class: "floor", d: boxes(this.squares) }),
+      svg("path", { class: "floor odd", d: boxes(this.squares.filter(([x, y]) => (x + y) % 2)) }),
+      this.water.length > 0 && waterTiles(this.water),
       ruler(this.map.width, (x) => ({ x: (x + 0.5) * CELL, y: -10 })),
       ruler(this.map.height, (y) => ({ x: -11, y: (y + 0.5) * CELL })),
     ];
@@ -103,7 +117,7 @@ class Terrain {
   }
 
   fog(sight) {
-    return sight && svg("path", { class: "fog", d: boxes(this.floor.filter(([x, y]) => sight[y]?.[x] !== "1")) });
+    return sight && svg("path", { class: "fog", d: boxes(this.squares.filter(([x, y]) => sight[y]?.[x] !== "1")) });
   }
 
   // Only what is on this map.
@@ -112,6 +126,7 @@ class Terrain {
     return [
       fogged && legendEntry("Out of sight", svg("path", { class: "fog", d: boxes([[0, 0]]) })),
       Object.entries(EDGE_NAMES).map(([kind, words]) => Boolean(this.map[kind]?.length) && legendEntry(words, edge(kind))),
+      this.water.length > 0 && legendEntry("Water", waterTiles([[0, 0]])),
       this.features.some(([, , hazardous]) => hazardous) && legendEntry("Hazard", floorTile("", true)),
       this.marks.map((name) => legendEntry(MARKS[name][0], markTile(name))),
     ];

@@ -19,6 +19,7 @@ function showPanels() {
   const known = (sheet, seat) => (eyes === "truth" || scene.fighters[seat].team === eyes ? sheet : {});
   const steps = Array.from({ length: Math.min(position, CHAPTERS) }, (_, back) => position - back);
   showClock(sceneAt(Math.max(0, position - 1)), ended); // the step whose traces are on the board
+  showObjective(scene);
   showCards(scene, replay.players, replay.sheets.map(known));
   refill(byId("log"), steps.map((index) => chapter(sceneAt(index - 1), sceneAt(index))));
   refill(byId("progress"), `Step ${position} of ${last}`, ended && html("b", { class: replay.outcome }, verdictOf(replay.outcome)));
