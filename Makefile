@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test test-browser test-ray test-bounds test-floors test-ecosystem format bench
+.PHONY: train test test-browser test-ray test-bounds test-floors test-ecosystem docs format bench
 
 train: .venv/train.ready
 	$(BIN)/kq train $(ARGS)
@@ -13,6 +13,7 @@ test: .venv/dev.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 # Compiled games of every scenario, with each array index checked.
@@ -32,6 +33,10 @@ test-ray: .venv/dev.ready
 # RLlib pins its own Gymnasium, so the heavy examples get an environment to themselves.
 test-ecosystem: .venv-ecosystem/ready
 	.venv-ecosystem/bin/pytest -m ecosystem tests/examples
+
+# The manual as a site, in site/. A broken link or reference fails it.
+docs: .venv/dev.ready
+	$(BIN)/mkdocs build --strict
 
 format: .venv/dev.ready
 	$(BIN)/ruff check --fix-only .

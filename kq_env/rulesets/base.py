@@ -1,10 +1,13 @@
 """What a ruleset supplies."""
 
+import importlib
+import importlib.util
 import random
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from kq_env.arena.actions import ActionTable
 from kq_env.arena.events import EventTable
@@ -14,6 +17,9 @@ from kq_env.native import Kernel, Record
 from kq_env.native.kernels import home
 from kq_env.native.rules import answer_hooks
 from kq_env.rulesets.schema import Roster, ScenarioFile
+
+if TYPE_CHECKING:
+    from kq_env.rulesets.invariants import Invariant
 
 R = TypeVar("R", bound=Roster)
 S = TypeVar("S", bound=ScenarioFile)
@@ -51,8 +57,7 @@ class Ruleset(ABC, Generic[R, S]):
     def __init__(self) -> None:
         self.world: type[World] = _nested(self.game, "world")
         self.fighter: type[Fighter] = _nested(self.world, "fighters")
-        lineage = [each for each in type(self).__mro__ if issubclass(each, Ruleset) and each is not Ruleset]
-        self.sources = list(dict.fromkeys(map(home, [Game, *lineage])))
+        self.sources = list(dict.fromkeys(map(home, [Game, *self._lineage()])))
         self.answers = answer_hooks((self.game, self.world), self.hooks)
         self._kernels: dict[tuple[Callable[..., Any], bool], Kernel] = {}
         for leaf in self.observation.leaves():
@@ -110,6 +115,20 @@ class Ruleset(ABC, Generic[R, S]):
         Fields that follow from others may be worked out afresh here, instead of checked.
         """
         return []
+
+    def invariants(self) -> "list[Invariant]":
+        """What `kq_env.testing` checks after each step, besides what holds in every ruleset. New ones at each call.
+
+        They come from `invariants()` in the `invariants.py` of the ruleset's package, and of those that it extends.
+        A ruleset in a single file overrides this instead.
+        """
+        packages = dict.fromkeys(sys.modules[each.__module__].__package__ for each in self._lineage())
+        names = [f"{package}.invariants" for package in packages if package]
+        modules = [importlib.import_module(name) for name in names if importlib.util.find_spec(name)]
+        return [invariant for module in modules for invariant in module.invariants()]
+
+    def _lineage(self) -> list[type]:
+        return [each for each in type(self).__mro__ if issubclass(each, Ruleset) and each is not Ruleset]
 
 
 def _nested(record: type[Record], name: str) -> Any:

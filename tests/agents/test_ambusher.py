@@ -1,9 +1,9 @@
 import pytest
 
+from kq_agents.endings import endings
 from kq_agents.match import score
 from kq_env import load_bot
 from kq_env.arena.sight import clear_line
-from pairings import endings
 from support.position import Position
 from support.suite import every_ruleset, scenario, snowballs
 

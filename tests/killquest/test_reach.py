@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from invariants import Patrol
 from kq_env import Batch
 from kq_env.interchange.narration import events_of, narrate
-from laws import laws_of
+from kq_env.testing import InvariantChecker
 from support.dice import loaded
 from support.killquest import RULES, Zone, ann, bazaar, bob, row, who
 
@@ -75,11 +74,10 @@ def test_every_kind_of_action_and_event_is_seen_in_play():
 
 
 def test_such_play_breaks_no_invariant():
-    patrol, choose = Patrol(bazaar(), 64, 0, True, laws_of("killquest")), Dabbler()
-    patrol.engine.sample = lambda seed: choose(patrol.frame.observations["action_mask"])
-    while patrol.steps < 20_000:
-        patrol.step()
-    assert patrol.endings > 64
+    checker, choose = InvariantChecker(bazaar()), Dabbler()
+    while checker.played.steps < 20_000:
+        checker.step(choose(checker.frame.observations["action_mask"]))
+    assert checker.played.games > 64
 
 
 def test_such_play_is_the_same_uncompiled():

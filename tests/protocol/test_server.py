@@ -19,10 +19,10 @@ from kq_agents.protocol.operations import OPERATIONS
 from kq_agents.scripted.hunter import Hunter
 from kq_agents.server.app import listen
 from kq_agents.server.guards import Guard
+from kq_agents.testing import real_views
 from kq_cli.main import main
 from kq_env.errors import KillQuestError
 from server import crowd
-from strange_views import real_views
 from support.mangling import seeded
 from support.serving import serving
 from support.suite import scenario

@@ -8,13 +8,13 @@ import pytest
 from kq_agents.protocol import Service, view_of
 from kq_agents.protocol.fields import RecordCodec
 from kq_agents.protocol.views import team_from
+from kq_agents.testing import real_views
 from kq_env import load_bot
 from kq_env.api.bots import bot_names
 from kq_env.arena.state import NOBODY
 from kq_env.errors import KillQuestError
 from kq_env.native import Record, one, span
 from kq_env.rulesets import get_ruleset
-from strange_views import real_views
 from support.suite import scenario
 
 # For each ruleset: the step in which one attacks, an armed fighter, and how far off its enemy stands.

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from kq_agents.protocol import Service, view_of
 from kq_agents.protocol.options import options_of
 from kq_agents.protocol.views import team_from
+from kq_agents.testing import fuzz_views, real_views
 from kq_env.arena.grid import NOWHERE
 from kq_env.interchange.shapes import FieldError
-from strange_views import real_views, trial
 from support.mangling import mangled, seeded
 from support.suite import assert_same, every_ruleset, every_scenario, scenario
 
@@ -153,8 +153,8 @@ def test_no_map_lets_a_fighter_off_the_floor(parts):
 
 @every_ruleset
 def test_strange_views_that_are_admitted_are_safe(name):
-    """A short version of benchmarks/strange_views.py. Uncompiled, an index outside any array raises."""
-    tally = trial(Service(compiled=False), scenario(name), ["hunter"], 40)
+    """Uncompiled, an index outside any array raises."""
+    tally = fuzz_views(scenario(name), 40)
     assert tally["answered"] >= 8
 
 

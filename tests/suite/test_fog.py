@@ -71,7 +71,8 @@ def perceptions(batch, team):
 
 def given_to(batch, team, games):
     observations = batch.engine.advance(0, team=team).observations
-    choices = [kq_env.load_bot(bot).act(batch.team(team))[games] for bot in BOTS]
+    bots = BOTS + ("tactician",) * (batch.scenario.ruleset.name == "killquest")
+    choices = [kq_env.load_bot(bot).act(batch.team(team))[games] for bot in bots]
     pictures = [batch.render(int(game), "ansi", team) for game in np.flatnonzero(games)[:2]]
     return {key: array[games] for key, array in observations.items()}, choices, pictures
 
