@@ -29,6 +29,19 @@ width = 32
 learning_rate = 0.005
 evaluation_games = 200
 """
+SAMPLES_A_SECOND = 20_000
+
+
+def count_samples_as_time(patch):
+    """Replace the trainer's clock, so that a run learns as much on a slow or busy machine as on a fast one."""
+    envs = []
+
+    def watched(*args):
+        envs.append(SelfPlayVecEnv(*args))
+        return envs[-1]
+
+    patch.setattr(trainer, "SelfPlayVecEnv", watched)
+    patch.setattr(trainer, "monotonic", lambda: envs[-1].samples / SAMPLES_A_SECOND)
 
 
 @pytest.fixture
@@ -48,11 +61,11 @@ def contents(folder):
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    """A run of PPO alone. It is timed by the processor, so that it learns as much on a busy machine."""
+    """A run of PPO alone."""
     folder = tmp_path_factory.mktemp("finished")
     plan = load_plan(write_recipe(folder), minutes=0.08)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(trainer, "monotonic", time.process_time)
+        count_samples_as_time(patch)
         return plan, folder / "run", train(plan, folder / "run")
 
 
@@ -62,7 +75,7 @@ def quick_export(finished, monkeypatch):
     monkeypatch.setattr(training, "export", lambda *_: (finished[1] / "policy.onnx").read_bytes())
 
 
-def test_a_few_seconds_of_training_beat_random_and_leave_a_full_record(finished):
+def test_a_little_training_beats_random_and_leaves_a_full_record(finished):
     _, folder, result = finished
     score = result["scores"]["random"]
     assert score["wins"] + score["losses"] + score["draws"] == 200
@@ -74,7 +87,7 @@ def test_a_few_seconds_of_training_beat_random_and_leave_a_full_record(finished)
 
 @pytest.mark.parametrize("overlap", [False, True])
 def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(tmp_path, monkeypatch, overlap):
-    monkeypatch.setattr(trainer, "monotonic", time.process_time)
+    count_samples_as_time(monkeypatch)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1 + overlap)
     plan = load_plan(write_recipe(tmp_path, "imitation = 0.8"), opponents=["hunter"], minutes=0.04)
     learner = Trainer(plan, 0, tmp_path, torch.device("cpu"), lambda _: None)
@@ -160,7 +173,7 @@ def test_ctrl_c_in_a_self_play_stage_loses_nothing_that_was_saved(tmp_path, monk
         'minutes = 0.002\n[[then]]\nminutes = 0.04\nscenarios = ["garden.toml"]\ngames = 32\nsteps = 8\nself_play = 1.0'
     )
     plan, folder = load_plan(write_recipe(tmp_path, more)), tmp_path / "run"
-    monkeypatch.setattr(trainer, "monotonic", time.process_time)
+    count_samples_as_time(monkeypatch)
 
     def interrupt(history):
         if PAST in history[-2].games:
