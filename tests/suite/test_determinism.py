@@ -15,13 +15,12 @@ from support.suite import assert_same, by_agent, declarations, every_ruleset, ev
 def test_compiled_and_uncompiled_play_the_same_whole_game(name):
     fast, slow = (kq_env.Batch(scenario(name), 1, seed=11, shaping=0.5, compiled=each) for each in (True, False))
     assert_same(fast.reset(), slow.reset())
-    for _ in range(60):
+    while fast.outcomes[0] == ONGOING:
         assert_same(declarations(fast), declarations(slow))
         actions = lively(fast)
         assert_same(fast.step(actions), slow.step(actions))
         assert_same(fast.state(), slow.state())
-        if fast.outcomes[0] != ONGOING:
-            break
+    assert slow.outcomes[0] == fast.outcomes[0]
 
 
 @every_scenario
