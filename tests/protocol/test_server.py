@@ -1,6 +1,9 @@
 """HTTP, against a server of our own on loopback."""
 
 import contextlib
+import itertools
+import json
+import random
 import socket
 import sys
 import threading
@@ -22,7 +25,6 @@ from kq_agents.server.guards import Guard
 from kq_agents.testing import real_views
 from kq_cli.main import main
 from kq_env.errors import KillQuestError
-from server import crowd
 from support.mangling import seeded
 from support.serving import serving
 from support.suite import scenario
@@ -189,11 +191,28 @@ def test_without_the_extra_the_command_says_to_install_it_from_the_clone(monkeyp
     assert 'pip install ".[serve]"' in capsys.readouterr().err
 
 
+def played_out(state, declare, seed):
+    """Every state of a match, less its ID, when the player chooses at random."""
+    rng, states = random.Random(seed), [state]
+    while state["outcome"] is None:
+        by_seat = itertools.groupby(state["options"], lambda option: option["seat"])
+        turn = {"turn": state["turn"], "declarations": [rng.choice(list(options)) for _, options in by_seat]}
+        states.append(state := declare(state["match"], turn))
+    return [json.dumps(each | {"match": None}) for each in states]
+
+
 def test_matches_played_at_once_do_not_affect_each_other():
-    """A short version of benchmarks/server.py."""
-    with serving(Service(scenarios={"snowballs": scenario("snowballs")}, seed=3)) as url:
-        report = crowd(url, scenario("snowballs"), "hunter", seed=3, clients=4, matches=8)
-    assert (report["finished"], report["differing"]) == (8, 0)
+    shared, alone = (Service(scenarios={"snowballs": scenario("snowballs")}, seed=3) for _ in range(2))
+    request = {"scenario": "snowballs", "bot": "hunter"}
+    with serving(shared) as url, httpx.Client(base_url=url, trust_env=False, timeout=300) as client:
+
+        def declare(match, turn):
+            return client.post(f"/v1/matches/{match}", json=turn).raise_for_status().json()
+
+        opened = [client.post("/v1/matches", json=request).json() for _ in range(8)]
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(played_out, opened, itertools.repeat(declare), range(8)))
+    assert together == [played_out(alone.start(request), alone.declare, seed) for seed in range(8)]
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
