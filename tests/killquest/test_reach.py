@@ -63,11 +63,19 @@ def heist(seen):
                 tally(batch, np.array([[ACTIONS.names.index(name) for name in step]]), seen)
 
 
+def vigil(seen):
+    """Only a scenario with the task `hold` counts rounds on a square."""
+    zone = Zone("1!2", objective={"task": "hold"}).move(Ann="move_e1")
+    seen.update(f"event {event['kind']}" for event in zone.rounds(1).events)
+    assert zone.story()
+
+
 def test_every_kind_of_action_and_event_is_seen_in_play():
     wanted = {*ACTIONS.verb_names.values(), *(f"event {kind.name}" for kind in RULES.events)}
     batch, choose, seen = Batch(bazaar(), games=128), Dabbler(), set()
     observations = batch.reset()
     heist(seen)
+    vigil(seen)
     for _ in range(300):
         observations = tally(batch, choose(observations["action_mask"]), seen)
     assert sorted(wanted - seen) == []
