@@ -64,6 +64,7 @@ def lay_out(world: World, setup: Setup, placement: Placement, dice: Dice) -> Non
             place_set_piece(world, setup, placement, dice)
         _dig_ponds(world, placement, draw_from(dice, setup.water), dice)
     wipe(world.passages)
+    fill(world.opaque, 0, setup.height, 0)
     for y in range(world.height):
         _index_row(world, y)
 
@@ -91,7 +92,7 @@ def copy_plan(target: World, source: World, setup: Setup) -> None:
     for y in range(-1, setup.height + 1):
         start = square_at(-1, y)
         copy_run(target.squares, start, source.squares, start, setup.width + 2)
-    copy_run(target.opaque, 0, source.opaque, 0, source.height)
+    copy_run(target.opaque, 0, source.opaque, 0, setup.height)
     copy_record(target.passages, source.passages)
 
 

@@ -10,7 +10,7 @@ from kq_env.arena.grid import DARK, DOOR, HAZARDOUS, INSIDE, OPEN, WALL, beside,
 from kq_env.arena.knowledge import change_cloud, change_edge, publish
 from kq_env.arena.set_pieces import is_in_set_piece, symbol_side, symbol_square
 from kq_env.arena.state import CARRY, NO_TASK, NOBODY, draw_from, seats
-from kq_env.native import rule, table
+from kq_env.native import fill, rule, table
 from kq_env.rulesets.killquest import state
 from kq_env.rulesets.killquest.fighting.wounds import wound
 from kq_env.rulesets.killquest.gear import items
@@ -146,6 +146,7 @@ def _clear_the_zone(game: Game, setup: Setup) -> None:
 def _clear(world: World, open_sky: bool, plain: bool) -> None:
     world.open_sky, world.plain = open_sky, plain
     world.victor, world.exited, world.grenade_count = NOBODY, 0, 0
+    fill(world.grenades, 0, state.MAX_GRENADES, 0)  # a spent one may lie outside a smaller map
 
 
 @rule
