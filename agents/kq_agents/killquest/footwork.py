@@ -24,7 +24,7 @@ from kq_env.arena.actions import WAIT, foes_in_sight, is_legal, next_legal
 from kq_env.arena.board import marked
 from kq_env.arena.grid import HAZARD, NOWHERE, RADIUS, distance
 from kq_env.arena.paths import move_square, move_to, route_hazards, route_length
-from kq_env.arena.state import MAX_ACTIONS, MAX_FIGHTERS, MOVES, NOBODY
+from kq_env.arena.state import MAX_ACTIONS, MAX_FIGHTERS, MOVES, NOBODY, has_bit
 from kq_env.native import Ints, Record, count_bits, lowest_bit, many, one, rule, scratch, span
 from kq_env.rulesets.killquest import actions
 from kq_env.rulesets.killquest.gear import items
@@ -216,8 +216,10 @@ def choose_moves(view: World, goal: Goal, team: int, declared: Any) -> None:
     open_exchange(view, plan.exchange)
     plan.footing.fighting = plan.exchange.forecast.count > 0
     for me in range(view.first[view.team], view.first[view.team + 1]):
-        plan.footing.squares[me], plan.chores[me] = NOWHERE, errands.chore_worth(view, me, plan.footing.fighting)
-        draw_charges(view, plan.exchange, me, view.fighters[me].square)
+        plan.footing.squares[me] = NOWHERE
+        if has_bit(team, me):
+            plan.chores[me] = errands.chore_worth(view, me, plan.footing.fighting)
+            draw_charges(view, plan.exchange, me, view.fighters[me].square)
     _think(view, plan, goal, team, False, declared)
     if plan.footing.fighting:
         _think(view, plan, goal, team, True, declared)
