@@ -8,6 +8,7 @@
 
 `#` is solid rock, `~` water, `!` the objective, `D` a door, and digits are where teams start.
 Lines that start with `+` hold the edges between rows of squares. The first one fixes how wide a square is drawn.
+A drawing with no corners is a plain grid: see `tiles`.
 """
 
 import re
@@ -15,27 +16,31 @@ from collections.abc import Iterator
 
 from kq_env.arena.board import make_water, put_edge
 from kq_env.arena.grid import ALL_SIDES, DOOR, INSIDE, MAX_SIDE, NORTH, OPEN, WALL, WEST, beside, square_at, x_of, y_of
-from kq_env.arena.objectives import GOAL_LETTER
 from kq_env.arena.paths import Flood, add_source, drain, spread
-from kq_env.arena.state import MAX_SYMBOLS, MAX_TEAMS, NOBODY, TEAM_NAMES, Setup, World
+from kq_env.arena.state import MAX_SYMBOLS, NOBODY, TEAM_NAMES, Setup, World
 from kq_env.errors import KillQuestError
 from kq_env.native import copy_run
 from kq_env.rulesets.base import AnyRuleset
+from kq_env.scenarios import tiles
+from kq_env.scenarios.tiles import FLOOR, GOAL, ROCK, STARTS, WATER
 
-ROCK, WATER, GOAL = "#", "~", chr(GOAL_LETTER)
-STARTS = "".join(str(team + 1) for team in range(MAX_TEAMS))
 EDGES = {"": OPEN, "-": WALL, "|": WALL, "d": DOOR}
 
 
 def draw(setup: Setup, text: str, ruleset: AnyRuleset, set_piece: bool = False) -> list[str]:
     """Read a drawing into a setup's floor plan and symbols. Returns a line on each sign that can have no effect."""
-    lines = [(number, line.strip().lower()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    pitch = _measure(setup, lines)
+    lines = tiles.lines_of(text)
+    if tiles.is_grid(lines):
+        setup.width, setup.height = tiles.measure_grid(lines)
+        squares, edges = _grid_squares(lines, setup.teams), _grid_edges(lines)
+    else:
+        pitch = _measure(setup, lines)
+        squares, edges = _squares(lines, pitch, setup.width), _edges(lines, pitch, setup.width)
     world = World()
     world.width, world.height = setup.width, setup.height
     idle: list[str] = []
     water = []
-    for number, square, letters in _squares(lines, pitch, setup.width):
+    for number, square, letters in squares:
         idle += (f"line {number}: {cause}" for cause in _idle_in_square(letters, setup.teams))
         if ROCK not in letters:
             world.squares[square].marks = INSIDE
@@ -45,7 +50,7 @@ def draw(setup: Setup, text: str, ruleset: AnyRuleset, set_piece: bool = False) 
                 water.append(square)
             else:
                 _add_square_symbols(setup, number, square, letters, ruleset)
-    for number, square, side, signs in _edges(lines, pitch, setup.width):
+    for number, square, side, signs in edges:
         letter = signs[:1]
         floors = sum(world.squares[each].marks & INSIDE for each in (square, beside(square, side)))
         if letter not in EDGES and letter not in ruleset.edge_letters:
@@ -69,7 +74,7 @@ def draw(setup: Setup, text: str, ruleset: AnyRuleset, set_piece: bool = False) 
 def _add_square_symbols(setup: Setup, number: int, square: int, letters: str, ruleset: AnyRuleset) -> None:
     for letter in letters:
         if letter not in STARTS + GOAL and letter not in ruleset.square_letters:
-            legend = {ROCK: "rock", WATER: "water", "1-4": "a team's start", GOAL: "the objective"}
+            legend = {FLOOR: "floor", ROCK: "rock", WATER: "water", "1-4": "a team's start", GOAL: "the objective"}
             meanings = _legend({**legend, **ruleset.square_letters})
             raise KillQuestError(f"line {number}: {letter!r} means nothing in a square; use {meanings}")
         _add_symbol(setup, letter, square, NOBODY)
@@ -136,8 +141,7 @@ def _measure(setup: Setup, lines: list[tuple[int, str]]) -> int:
         raise KillQuestError("a map is rows of squares, each between two lines of corners such as +---+---+")
     top = lines[0][1]
     pitch, width, height = max(2, top.find("+", 1)), top.count("+") - 1, len(lines) // 2
-    if max(width, height) > MAX_SIDE:
-        raise KillQuestError(f"the map is {width} x {height} squares; the limit is {MAX_SIDE} x {MAX_SIDE}")
+    tiles.check_size(width, height)
     for index, (number, line) in enumerate(lines):
         if len(line) != width * pitch + 1:
             _refuse_stand_ins(lines)
@@ -175,6 +179,19 @@ def _edges(lines: list[tuple[int, str]], pitch: int, width: int) -> Iterator[tup
                 drawn = line[x * pitch + 1 : (x + 1) * pitch]
                 signs = "".join(drawn.replace("-", " ").split())
                 yield number, square_at(x, index // 2), NORTH, signs or drawn.strip()[:1]
+
+
+def _grid_squares(lines: list[tuple[int, str]], teams: int) -> Iterator[tuple[int, int, str]]:
+    for y, row in enumerate(tiles.without_pockets(lines, teams)):
+        for x, signs in enumerate(row):
+            yield lines[y][0], square_at(x, y), signs.strip(FLOOR)
+
+
+def _grid_edges(lines: list[tuple[int, str]]) -> Iterator[tuple[int, int, int, str]]:
+    """Nothing is drawn on any of them, so they are walls round the floor and open within it."""
+    for y, (number, line) in enumerate(lines):
+        for x in range(len(line)):
+            yield from ((number, square_at(x, y), side, "") for side in range(4))
 
 
 def _add_symbol(setup: Setup, letter: str, square: int, side: int) -> None:

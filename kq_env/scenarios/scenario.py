@@ -15,7 +15,7 @@ from kq_env.errors import KillQuestError
 from kq_env.rulesets import get_ruleset, register_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.ranges import lowest
-from kq_env.rulesets.schema import Roster, ScenarioFile
+from kq_env.rulesets.schema import MapEntry, Roster, ScenarioFile
 from kq_env.scenarios.faults import checked, notify, refuse
 from kq_env.scenarios.files import SHIPPED, Source, locate, read_text, read_toml
 from kq_env.scenarios.pools import RandomTeams, line_ups_of, pool_of
@@ -154,6 +154,17 @@ def _rosters_of(spec: ScenarioFile, team: int, beside: Path, faults: list[str]) 
     return rosters
 
 
+def _drawing_of(plan: MapEntry, beside: Path) -> str | None:
+    """A Tiled map becomes a plain grid, so that the scenario and its replays need neither it nor its tilesets."""
+    path = locate("map", plan.file, beside) if plan.file else None
+    text = read_text(path) if path else plan.drawing
+    if text is None or not text.lstrip().startswith(("{", "<")):
+        return text
+    from kq_env.scenarios import tiled
+
+    return "\n".join(tiled.read_file(path) if path else tiled.read_text(text))
+
+
 def scenario_from(table: dict[str, Any], name: str = "scenario", beside: Path = Path()) -> Scenario:
     """A scenario from the keys of a scenario file. Paths in it are relative to `beside`."""
     ruleset = ruleset_of(table, name)
@@ -162,9 +173,9 @@ def scenario_from(table: dict[str, Any], name: str = "scenario", beside: Path = 
     rosters = [_rosters_of(spec, team, beside, faults) for team in range(len(spec.teams))]
     refuse(name, faults)
     try:
-        drawing = read_text(locate("map", spec.map.file, beside)) if spec.map.file else spec.map.drawing
+        drawing = _drawing_of(spec.map, beside)
     except KillQuestError as error:
-        raise KillQuestError(f"{name}: map.file: {error}") from None
+        raise KillQuestError(f"{name}: map.{'file' if spec.map.file else 'drawing'}: {error}") from None
     scenario = Scenario(name, spec, drawing, rosters)
     notify(f"{name}: map {_drawing_name(spec)}", scenario.idle_signs)
     return scenario
