@@ -215,6 +215,22 @@ def test_matches_played_at_once_do_not_affect_each_other():
     assert together == [played_out(alone.start(request), alone.declare, seed) for seed in range(8)]
 
 
+def test_every_example_in_the_api_page_works(web):
+    """A match's id can have no example, so it is taken from a reply, as the page says."""
+    sent = set()
+    for path, methods in web.get("/openapi.json").json()["paths"].items():
+        for method, described in methods.items():
+            content = described.get("requestBody", {}).get("content", {}).get("application/json")
+            for body in [each["value"] for each in content["examples"].values()] if content else [None]:
+                subjects = {each["name"]: each.get("example") for each in described["parameters"]}
+                if "match" in subjects:
+                    subjects["match"] = web.post("/v1/matches", json={}).json()["match"]
+                response = web.request(method, path.format(**subjects), json=body)
+                assert response.status_code == 200, response.text
+                sent.add(described["operationId"])
+    assert sent == set(OPERATIONS)
+
+
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_generated_requests_get_documented_answers(web, name, mode):

@@ -58,7 +58,7 @@ def test_a_small_view_is_filled_in():
     assert options["move_s1_e1"]["path"] == [[1, 0], [1, 1]]
     assert options["throw_enemy_0"]["chance"] == pytest.approx((5 + 1 - 2) / 6, abs=1e-4)
     throw = {"seat": 0, "action": "throw_enemy_0", "verb": "throw", "target": 1}
-    assert Service().decide("hunter", {"view": small_view()}) == {"protocol": 1, "declarations": [throw]}
+    assert Service().decide("hunter", {"view": small_view()})["declarations"] == [throw]
 
 
 def test_the_fire_follows_from_the_clock():

@@ -4,13 +4,15 @@ import contextlib
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from kq_cli.options import ANY_BOT
 from kq_cli.terminal import say, say_json
 
 Many = list[str] | None
+_ANY_RULESET: Any = None  # the service asks a bot whether it plays a ruleset when a client does
 
 
 def command(
@@ -18,7 +20,7 @@ def command(
     host: Annotated[str, typer.Option(help="Any address but loopback needs a token in KQ_TOKEN.")] = "127.0.0.1",
     stdio: Annotated[bool, typer.Option("--stdio", help="Speak JSON lines on stdin and stdout, not HTTP.")] = False,
     schema: Annotated[bool, typer.Option("--schema", help="Print the protocol's JSON Schema, and stop.")] = False,
-    bot: Annotated[Many, typer.Option(metavar="NAME=BOT", help="Offer an .onnx file or a URL too. Repeatable.")] = None,
+    bot: Annotated[Many, typer.Option(metavar="NAME=BOT", help=f"Offer a bot too: {ANY_BOT}. Repeatable.")] = None,
     scenario: Annotated[Many, typer.Option(metavar="NAME=FILE", help="Offer a scenario file too. Repeatable.")] = None,
     replays: Annotated[Path | None, typer.Option(help="Save each finished match in this folder.")] = None,
     seed: Annotated[int | None, typer.Option(help="Make the series of matches repeatable, for tests.")] = None,
@@ -34,12 +36,15 @@ def command(
     from kq_agents.protocol.operations import serve_lines
     from kq_agents.protocol.remote import TOKEN_VARIABLE
     from kq_agents.protocol.schema import json_schema
+    from kq_agents.typed import load_typed
     from kq_env.errors import KillQuestError
 
     if schema:
         return say_json(json_schema())
     limits = Limits(max_matches, idle_minutes * 60)
-    service = Service(_named("--bot", bot), _named("--scenario", scenario), limits=limits, seed=seed, replays=replays)
+    with contextlib.redirect_stdout(sys.stderr):  # a bot's file may print as it is run
+        bots = {name: load_typed(spec, _ANY_RULESET) for name, spec in _named("--bot", bot).items()}
+    service = Service(bots, _named("--scenario", scenario), limits=limits, seed=seed, replays=replays)
     if stdio:
         sink = sys.stdout.buffer
         with contextlib.redirect_stdout(sys.stderr):  # a bot that prints must not spoil the replies

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from kq_agents.protocol.hosting import Refusal
 from kq_agents.protocol.remote import JsonBot
 from kq_agents.protocol.views import view_of
+from kq_agents.typed import describe
 from kq_env.api.bots import Bot, ask, load_bot
 from kq_env.api.team import TeamView
 from kq_env.errors import KillQuestError
@@ -30,6 +31,8 @@ class LentBot:
     def __init__(self, name: str, bot: Bot) -> None:
         self.name, self.bot = name, bot
         self._stateless = getattr(bot, "stateless", False)
+        # Anything else that one of our own bots raises is a bug of ours, and must not pass for the operator's.
+        self._failures = KillQuestError if type(bot).__module__.startswith("kq_agents.") else Exception
         self._locks: dict[str, threading.Lock] = {}
         self._observed: set[str] = set()
 
@@ -41,7 +44,7 @@ class LentBot:
         try:
             with self._lock(ruleset):
                 load_bot(self.bot, ruleset)
-        except KillQuestError:
+        except self._failures:
             return False
         return True
 
@@ -52,12 +55,12 @@ class LentBot:
         try:
             with self._lock(team.ruleset):
                 return ask(self.bot, team)
-        except KillQuestError as error:
-            log.warning("Bot %s failed: %s", self.name, error)  # it may name the operator's files
+        except self._failures as error:
+            log.warning("Bot %s failed: %s", self.name, describe(error))  # it may name the operator's files
             raise Refusal(502, "bot", f"{self.name} failed to answer") from None
 
     def without_clock(self, team: TeamView) -> NDArray[np.int64]:
-        """The answer to a view that has no `round`. It changes the view's `luck`.
+        """The answer to a view that has no `round`.
 
         Our bots draw their dice from `luck` and the round, so they would draw the same for ever: here the whole view
         seeds them. A team that waits may be sent that very view again, so a bot that can wait by chance draws again,
@@ -65,11 +68,11 @@ class LentBot:
         """
         if not self._stateless:
             return self(team)
-        digest = to_json(view_of(team))
+        digest, records = to_json(view_of(team)), np.frombuffer(bytearray(team.records.tobytes()), team.records.dtype)
         for _ in range(1 + getattr(self.bot, "redraws", 0)):
             digest = hashlib.sha256(digest).digest()
-            team.records["luck"] = int.from_bytes(digest[:4]) >> 1
-            actions = self(team)
+            records["luck"] = int.from_bytes(digest[:4]) >> 1
+            actions = self(team._replace(records=records))
             if actions.any():
                 break
         return actions

@@ -48,12 +48,41 @@ Declarations = Annotated[list[Declaration], Field(max_length=MAX_FIGHTERS)]
 
 @with_config(CLOSED)
 class Question(TypedDict):
-    """Asks a bot for a team's declarations."""
+    """What we ask your bot. It is also a Request, so it can be passed on to one of ours."""
 
     protocol: NotRequired[Literal[1]]
     view: View
     options: NotRequired[list[Option]]
-    """All that is legal. We send it to your bot; ours have no need of it."""
+    """All that is legal."""
+
+
+@with_config(CLOSED)
+class Offer(TypedDict, total=False):
+    """Allows every declaration that agrees with all the keys given. An Option is one."""
+
+    seat: Seat
+    action: Word
+    verb: Word
+    """One of the ruleset's, or `attack` for any direct attack."""
+    target: Seat
+    square: At
+    detail: Word
+    path: list[At]
+    """Ignored."""
+    chance: float
+    """Ignored."""
+
+
+@with_config(CLOSED)
+class Request(TypedDict):
+    """Asks one of our bots for a team's declarations, in a game that you run."""
+
+    protocol: NotRequired[Literal[1]]
+    view: View
+    options: NotRequired[list[Offer]]
+    """If given, the bot chooses among these alone. A fighter with none that our rules allow waits."""
+    memory: NotRequired[str | None]
+    """From the last reply for this team in this game."""
 
 
 @with_config(OPEN_ENDED)
@@ -70,6 +99,25 @@ class Decision(TypedDict):
 
     protocol: Literal[1]
     declarations: list[Option]
+    memory: str
+    """Opaque. Send it with this team's next view."""
+
+
+@with_config(CLOSED)
+class Tensors(TypedDict):
+    """A policy file's three inputs, with a row for each living fighter."""
+
+    protocol: Literal[1]
+    rules_version: int
+    seats: list[Seat]
+    """Whose each row is."""
+    action_mask: list[list[int]]
+    grid: list[list[list[list[int]]]]
+    observation: list[list[int]]
+    options: list[Option]
+    """Each action that the masks allow, spelt out."""
+    memory: str
+    """Opaque. Send it with this team's next view."""
 
 
 @with_config(CLOSED)

@@ -31,7 +31,8 @@ OPERATIONS = {
     each.name: each
     for each in (
         Operation("bots", "GET", "/v1/bots", None, messages.BotList),
-        Operation("decide", "POST", "/v1/bots/{bot}", messages.Question, messages.Decision),
+        Operation("decide", "POST", "/v1/bots/{bot}", messages.Request, messages.Decision),
+        Operation("observe", "POST", "/v1/observations", messages.Request, messages.Tensors),
         Operation("scenarios", "GET", "/v1/scenarios", None, messages.ScenarioList),
         Operation("ruleset", "GET", "/v1/rulesets/{ruleset}", None, messages.RulesetEntry),
         Operation("start", "POST", "/v1/matches", messages.NewMatch, messages.MatchState),

@@ -51,10 +51,10 @@ def _path(view: World, me: int, move: int) -> list[list[int]]:
 
 
 def options_of(ruleset: AnyRuleset, view: World) -> list[Option]:
-    """Everything that a team's living fighters may declare. Each one's first is to wait."""
+    """Everything that a team's living fighters may declare. Each one's first is to wait, unless a host forbids it."""
     options = []
     for me in living(view):
-        action = WAIT
+        action = WAIT if is_legal(view.choices[me], WAIT) else next_legal(view.choices[me], WAIT)
         while True:
             options.append(spell_out(ruleset, view, me, action))
             if (chance := ruleset.chance(view, me, action)) is not None:
@@ -65,13 +65,13 @@ def options_of(ruleset: AnyRuleset, view: World) -> list[Option]:
 
 
 @functools.cache
-def _numbers(ruleset: AnyRuleset) -> dict[str, int]:
+def action_numbers(ruleset: AnyRuleset) -> dict[str, int]:
     return {name: action for action, name in enumerate(ruleset.actions.names)}
 
 
 def actions_from(ruleset: AnyRuleset, view: World, declarations: Sequence[Declaration]) -> NDArray[np.int64]:
     """An action for each of a team's seats. Raises FieldError for any declaration that is not legal."""
-    first, numbers = view.first[view.team], _numbers(ruleset)
+    first, numbers = view.first[view.team], action_numbers(ruleset)
     actions, undeclared = np.zeros(view.first[view.team + 1] - first, np.int64), living(view)
     for index, declaration in enumerate(declarations):
         me, name, field = declaration["seat"], declaration["action"], f"declarations[{index}]"

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from kq_agents.protocol import messages
+from kq_agents.protocol.examples import EXAMPLES
 from kq_agents.protocol.operations import OPERATIONS, Operation
 from kq_agents.protocol.service import Service
 from kq_agents.protocol.views import view_codec
@@ -14,6 +15,11 @@ from kq_env.rulesets import get_ruleset, ruleset_names
 
 TITLE = "KillQuest protocol"
 _COMPONENTS = "#/components/schemas/"
+_SUBJECTS = {
+    "bot": {"example": "hunter"},
+    "ruleset": {"example": "killquest"},
+    "match": {"description": "The `match` of the reply to POST /v1/matches."},
+}
 _FAILURES = {
     "401": "The token is missing or wrong.",
     "403": "The Host or Origin is not allowed.",
@@ -28,9 +34,9 @@ _FAILURES = {
 
 
 def _definitions(prefix: str, *more: Any) -> dict[str, Any]:
-    views = [view_codec(get_ruleset(name)).shape for name in ruleset_names()]
+    views = [view_codec(get_ruleset(name)).published for name in ruleset_names()]
     carried = [shape for each in OPERATIONS.values() for shape in (each.request, each.response) if shape]
-    shapes = dict.fromkeys([*carried, messages.Answer, messages.Failure, *views, *more])
+    shapes = dict.fromkeys([*carried, messages.Question, messages.Answer, messages.Failure, *views, *more])
     references, schema = TypeAdapter.json_schemas(
         [(shape, "validation", TypeAdapter(shape)) for shape in shapes], ref_template=prefix + "{model}"
     )
@@ -64,20 +70,25 @@ def openapi() -> dict[str, Any]:
     }
 
 
-def _content(shape: Any) -> dict[str, Any]:
-    return {"content": {"application/json": {"schema": {"$ref": _COMPONENTS + shape.__name__}}}}
+def _content(shape: Any, **more: Any) -> dict[str, Any]:
+    return {"content": {"application/json": {"schema": {"$ref": _COMPONENTS + shape.__name__}, **more}}}
 
 
 def _describe(operation: Operation) -> dict[str, Any]:
-    examples = {"bot": "hunter", "ruleset": "killquest", "match": "0" * 32}
     failures = {status: {"description": words, **_content(messages.Failure)} for status, words in _FAILURES.items()}
     described = {
         "operationId": operation.name,
         "summary": inspect.getdoc(getattr(Service, operation.name)),
         "parameters": [
-            {"name": name, "in": "path", "required": True, "schema": {"type": "string"}, "example": examples[name]}
+            {"name": name, "in": "path", "required": True, "schema": {"type": "string"}, **_SUBJECTS[name]}
             for name in operation.subjects
         ],
         "responses": {"200": {"description": "Done.", **_content(operation.response)}, **failures},
     }
-    return described | ({"requestBody": {"required": True, **_content(operation.request)}} if operation.request else {})
+    if not operation.request:
+        return described
+    bodies = EXAMPLES[operation.name].items()
+    examples = {
+        f"example_{number}": {"summary": title, "value": body} for number, (title, body) in enumerate(bodies, 1)
+    }
+    return described | {"requestBody": {"required": True, **_content(operation.request, examples=examples)}}

@@ -13,10 +13,8 @@ from kq_agents.protocol import messages
 from kq_agents.protocol.hosting import HostedMatch, Lobby, Refusal
 from kq_agents.protocol.lending import LentBot
 from kq_agents.protocol.messages import PROTOCOL
-from kq_agents.protocol.options import living, spell_out
-from kq_agents.protocol.views import team_from
+from kq_agents.protocol.situation import Situation
 from kq_env.api.bots import BotSpec, bot_names, load_bot
-from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
 from kq_env.interchange.shapes import FieldError, conform
@@ -28,7 +26,7 @@ from kq_env.scenarios.files import MAX_BYTES, Source
 
 log = logging.getLogger("killquest")
 
-_QUESTION, _NEW_MATCH, _TURN = map(TypeAdapter[Any], (messages.Question, messages.NewMatch, messages.Turn))
+_NEW_MATCH, _TURN = map(TypeAdapter[Any], (messages.NewMatch, messages.Turn))
 
 
 class Limits(NamedTuple):
@@ -116,20 +114,14 @@ class Service:
 
     def decide(self, bot: str, question: Any) -> messages.Decision:
         """Ask a bot for a team's declarations, in a game that you run yourself."""
-        lent, given = self._bot(_listed("bot", bot, self._bot_names, 404)), conform(_QUESTION, question)["view"]
-        try:
-            team = team_from(given, self._compiled)
-        except FieldError as error:
-            raise error.within("view") from None
-        ruleset, view = team.ruleset, team.ruleset.world.at(team.records, 0)
-        _check_plays(lent, ruleset)
-        seats, declarations = living(view), []
-        answer = lent if "round" in given else lent.without_clock
-        actions = answer(team)[0].tolist() if seats else []
-        for me in seats:
-            action = actions[me - view.first[view.team]]
-            declarations.append(spell_out(ruleset, view, me, action if is_legal(view.choices[me], action) else WAIT))
-        return {"protocol": PROTOCOL, "declarations": declarations}
+        lent = self._bot(_listed("bot", bot, self._bot_names, 404))
+        situation = Situation(question, self._compiled)
+        _check_plays(lent, situation.team.ruleset)
+        return situation.decision(lent)
+
+    def observe(self, question: Any) -> messages.Tensors:
+        """Turn a view into a policy file's three inputs, for a game that runs the file itself."""
+        return Situation(question, self._compiled).tensors()
 
     def start(self, request: Any) -> messages.MatchState:
         """Start a match, which we run, against a bot."""

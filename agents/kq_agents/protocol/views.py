@@ -1,16 +1,20 @@
-"""A team's knowledge as JSON, and back. Nothing from outside reaches compiled code but through `team_from`."""
+"""A team's knowledge as JSON, and back. Nothing from outside reaches compiled code but through `ViewReader`."""
 
 import contextlib
+import dataclasses
 import functools
+import statistics
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Required
 
 import numpy as np
-from pydantic import Field, StrictInt, TypeAdapter
+from pydantic import Field, StrictBool, StrictInt, TypeAdapter
 
-from kq_agents.protocol.deriving import derive
 from kq_agents.protocol.fields import RecordCodec, table_shape
+from kq_agents.protocol.kernels.deriving import derive
+from kq_agents.protocol.tile_maps import TileMap, is_tile_map, untiled
+from kq_agents.protocol.units import StandIn, Unit, full_hp, stand_in, wound
 from kq_env.api.team import TeamView
 from kq_env.arena import hooks
 from kq_env.arena.board import is_water, marked
@@ -25,6 +29,7 @@ from kq_env.arena.state import (
     STATUS_NAMES,
     TEAM_NAMES,
     UNSEEN,
+    Fighter,
     Objective,
     Told,
     World,
@@ -42,7 +47,10 @@ from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 
 DEFAULT_ROUNDS = 100
+DEFAULT_PATIENCE = 10
 _WHOLE = {"rules_version", "round", "step", "last_round", "fire_round", "luck", "state"}  # `view_of` gives them all
+_TOO_SOUND = "scale it to the fighter's own, or describe the fighter by `unit`, which takes hit points on any scale"
+_NO_MAP = {"width": 1, "height": 1}
 _NOWHERE = (ABSENT, UNSEEN)  # nothing is told of a fighter with such a status
 
 
@@ -66,6 +74,7 @@ class ViewCodec:
             "status": _about(Status, "By default alive, or unseen if there is no `at`."),
             "at": At,
             "roster": _about(entry, "The fighter as a roster file would give it, fresh for battle."),
+            "unit": _about(Unit, "In place of `roster`: the nearest of our fighters stands in for it."),
             "state": _about(self.fighter.shape, "What has changed since `roster`; without one, all that is not zero."),
             "sees": _about(
                 Annotated[list[Seat], Field(max_length=MAX_FIGHTERS)],
@@ -73,7 +82,8 @@ class ViewCodec:
             ),
             "last_seen": _about(Round, "For an enemy: by default, this round."),
         }
-        fighters = list[table_shape(f"{title}Fighter", fighter)]  # type: ignore[misc, valid-type]
+        fighter_shape = table_shape(f"{title}Fighter", fighter)
+        fighters = list[fighter_shape]  # type: ignore[valid-type]
         counted = Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
         view = {
             "ruleset": Required[Literal[ruleset.name]],
@@ -87,12 +97,20 @@ class ViewCodec:
             "fire_round": _about(Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)], "By default 0: no closing fire."),
             "luck": _about(Annotated[StrictInt, Field(ge=0, lt=2**31)], "Seeds the bot's own dice; by default 0."),
             "objective": _about(self.objective.shape, "By default there is none: the last team standing wins."),
+            "stacking": _about(StrictBool, "If false, no declaration ends on a square that is occupied or chosen."),
+            "patience": _about(
+                Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)],
+                f"With `memory`: idle rounds before the team seeks a fight. By default {DEFAULT_PATIENCE}; 0 is never.",
+            ),
             "map": Required[GameMap],
             "fighters": Required[Annotated[fighters, Field(min_length=2, max_length=MAX_FIGHTERS)]],
             "state": _about(self.world.shape, "What the ruleset keeps besides, such as things on the floor."),
         }
-        self.shape = table_shape(f"{title}View", view, f"What one team knows in a game of {ruleset.title}.")
-        self.adapter: TypeAdapter[Any] = TypeAdapter(self.shape)
+        about = f"What one team knows in a game of {ruleset.title}."
+        self.published = table_shape(f"{title}View", view | {"map": Required[GameMap | TileMap]}, about)
+        # Tiles are turned into squares first, as a fault in a union could not be laid at one field.
+        self.adapter: TypeAdapter[Any] = TypeAdapter(table_shape(f"{title}View", view, about))
+        self.fighter_adapter: TypeAdapter[Any] = TypeAdapter(fighter_shape)
 
 
 view_codec = functools.cache(ViewCodec)
@@ -142,13 +160,46 @@ def ruleset_named(name: Any) -> AnyRuleset:
 
 def team_from(given: Mapping[str, Any], compiled: bool = True) -> TeamView:
     """Check a view from outside, and make it a batch of one for a bot. Raises FieldError."""
+    return ViewReader(*conformed(given), compiled).team()
+
+
+def conformed(given: Mapping[str, Any]) -> tuple[AnyRuleset, dict[str, Any]]:
+    """A view's ruleset, and a copy of it that has that ruleset's shape, with any tiles turned into squares."""
     ruleset = ruleset_named(given.get("ruleset"))
     if given.get("rules_version", ruleset.version) != ruleset.version:
         raise FieldError("rules_version", f"this is version {ruleset.version} of {ruleset.name}")
-    reader = _Reader(ruleset, conform(view_codec(ruleset).adapter, given))
-    view = reader.view
-    ruleset.kernel(derive, compiled).run(reader.records, reader.untold)
-    return TeamView(ruleset, reader.records, view.first[view.team + 1] - view.first[view.team], compiled)
+    chart: Any = given.get("map")
+    try:
+        view = conform(view_codec(ruleset).adapter, {**given, "map": _NO_MAP} if is_tile_map(chart) else given)
+    except FieldError as error:
+        if error.field.endswith(".state.hp") and isinstance(hp := _hp_at(given, error.field), int) and hp > 0:
+            raise FieldError(error.field, f"{error.cause}; {_TOO_SOUND}") from None
+        raise
+    if is_tile_map(chart):
+        with within("map"):
+            view["map"] = untiled(chart, {tuple(each["at"]) for each in view["fighters"] if "at" in each})
+    return ruleset, view
+
+
+def _hp_at(given: Mapping[str, Any], field: str) -> Any:
+    return list(given["fighters"])[int(field.removeprefix("fighters[").partition("]")[0])]["state"]["hp"]
+
+
+@functools.lru_cache(4096)
+def _mustered(ruleset: AnyRuleset, entry: "_Entry") -> Fighter:
+    roster = ruleset.roster_file.model_construct(fighters=[entry.model])
+    for fault in ruleset.faults(roster, None):
+        if entry.model.name in fault:  # and not one of a whole team, which this is not
+            raise FieldError("roster", fault)
+    return ruleset.muster(roster)[0].fighter
+
+
+@dataclasses.dataclass(frozen=True)
+class _Entry:
+    """A roster's entry, known by its contents. A host sends the same ones at every step, and mustering is slow."""
+
+    contents: str
+    model: Any = dataclasses.field(compare=False)
 
 
 def _check_status(status: int, given: Mapping[str, Any], own: bool, leader: bool) -> None:
@@ -161,39 +212,45 @@ def _check_status(status: int, given: Mapping[str, Any], own: bool, leader: bool
             raise FieldError(key, f"a fighter who is {STATUS_NAMES[status]} has none")
     elif "at" not in given:
         raise FieldError("at", f"a fighter who is {STATUS_NAMES[status]} is, or was last, somewhere")
-    if status == ALIVE and "roster" not in given and "state" not in given:
-        raise FieldError("roster", "a living fighter needs `roster`, `state` or both")
+    if status == ALIVE and given.keys().isdisjoint(("roster", "unit", "state")):
+        raise FieldError("roster", "a living fighter needs `roster`, `unit` or `state`")
+    if "roster" in given and "unit" in given:
+        raise FieldError("unit", "give `roster` or `unit`, not both")
 
 
 def _told(given: Mapping[str, Any]) -> Told:
     keys = {*given.get("state", ()), *(f"marks.{name}" for name in given["map"].get("marks", ()))}
-    fresh = [seat for seat, fighter in enumerate(given["fighters"]) if "roster" in fighter and "at" in fighter]
+    fresh = [seat for seat, each in enumerate(given["fighters"]) if each.keys() & {"roster", "unit"} and "at" in each]
     return Told(keys, fresh, not fresh and given.keys() >= _WHOLE)
 
 
 @contextlib.contextmanager
-def _within(field: str) -> Iterator[None]:
+def within(field: str) -> Iterator[None]:
     try:
         yield
     except FieldError as error:
         raise error.within(field) from None
 
 
-class _Reader:
+class ViewReader:
     """Fills a blank record from JSON of the right shape, and refuses what could not be."""
 
-    def __init__(self, ruleset: AnyRuleset, given: Mapping[str, Any]) -> None:
-        self.ruleset, self.codec = ruleset, view_codec(ruleset)
+    def __init__(self, ruleset: AnyRuleset, given: Mapping[str, Any], compiled: bool) -> None:
+        self.ruleset, self.codec, self._compiled = ruleset, view_codec(ruleset), compiled
+        self.stand_ins: dict[int, StandIn] = {}  # by seat
+        self._typical_hp = statistics.fmean(
+            [full_hp(each["unit"]) for each in given["fighters"] if "unit" in each] or [1]
+        )
         self.records = np.zeros(1, ruleset.world.dtype)
         self.view = ruleset.world.at(self.records, 0)
         self.untold = 0
         self._set_clock(given)
         self._set_teams(given)
-        with _within("map"):
+        with within("map"):
             map_from_json(ruleset.floors, self.view, given["map"])
-        with _within("objective"):
+        with within("objective"):
             self._set_objective(given.get("objective", {}))
-        with _within("state"):
+        with within("state"):
             self.codec.world.set_defaults(self.view)
             self.codec.world.update(self.view, given.get("state", {}), self._locate)
         self._for_each(given["fighters"], self._seat)
@@ -202,6 +259,17 @@ class _Reader:
         self._for_each(given["fighters"], self._check_fighter)
         for flaw in ruleset.flaws(self.view):
             raise FieldError(*flaw.split(": ", 1))
+
+    def team(self, out_of_sight: Sequence[int] = ()) -> TeamView:
+        """Work out who sees whom, and what is legal. `out_of_sight` are enemies who may have been seen this round."""
+        view = self.view
+        rounds = {seat: view.last_seen[seat] for seat in out_of_sight}
+        for seat in rounds:
+            view.last_seen[seat] = 0
+        self.ruleset.kernel(derive, self._compiled).run(self.records, self.untold)
+        for seat, last_seen in rounds.items():
+            view.last_seen[seat] = last_seen
+        return TeamView(self.ruleset, self.records, view.first[view.team + 1] - view.first[view.team], self._compiled)
 
     def _for_each(self, fighters: Sequence[Mapping[str, Any]], step: Callable[[int, Mapping[str, Any]], None]) -> None:
         for seat, fighter in enumerate(fighters):
@@ -256,21 +324,25 @@ class _Reader:
         view, fighter, team = self.view, self.view.fighters[seat], TEAM_NAMES.index(given["team"])
         status = STATUS_NAMES.index(given.get("status", "alive" if "at" in given or team == view.team else "unseen"))
         _check_status(status, given, team == view.team, seat == view.first[team])
+        copy = copy_record if team == view.team else copy_public
         if "roster" in given and status not in _NOWHERE:
-            roster = self.ruleset.roster_file.model_construct(fighters=[given["roster"]])
-            for fault in self.ruleset.faults(roster, None):
-                if given["roster"].name in fault:  # and not one of a whole team, which this is not
-                    raise FieldError("roster", fault)
-            (copy_record if team == view.team else copy_public)(fighter, self.ruleset.muster(roster)[0].fighter)
+            copy(fighter, _mustered(self.ruleset, _Entry(given["roster"].model_dump_json(), given["roster"])))
+        elif "unit" in given and status not in _NOWHERE:
+            unit = given["unit"]
+            if unit["hp"] > full_hp(unit):
+                raise FieldError("unit.hp", f"{unit['hp']:g} is above max_hp; raise that, or leave it out")
+            self.stand_ins[seat] = stand_in(self.ruleset, unit, self._typical_hp, self._compiled)
+            copy(fighter, self.stand_ins[seat].fighter)
+            wound(fighter, unit["hp"] / full_hp(unit))
         elif status not in _NOWHERE:
             self.codec.fighter.set_defaults(fighter)
-        with _within("at"):
+        with within("at"):
             fighter.square = self._locate(given["at"]) if "at" in given else NOWHERE
         fighter.status, fighter.team = status, team
         view.last_seen[seat] = given.get("last_seen", view.round * _was_seen(view, seat))
 
     def _change_fighter(self, seat: int, given: Mapping[str, Any]) -> None:
-        with _within("state"):
+        with within("state"):
             self.codec.fighter.update(self.view.fighters[seat], given.get("state", {}), self._locate)
 
     def _check_fighter(self, seat: int, given: Mapping[str, Any]) -> None:
@@ -286,6 +358,9 @@ class _Reader:
             fighter.sees |= 1 << other
         self.untold |= (looking and "sees" not in given) << seat
         if fighter.status == ALIVE and not self._has_life(seat):
+            hp, most = getattr(fighter, "hp", 0), getattr(fighter, "max_hp", 0)
+            if most and hp > most:
+                raise FieldError("state.hp", f"{hp} is above this fighter's maximum of {most}; {_TOO_SOUND}")
             raise FieldError("state", "a living fighter has some life, up to full; without `roster`, give all of it")
 
     def _has_life(self, seat: int) -> bool:

@@ -1,0 +1,180 @@
+"""What a team remembers between requests. The host carries it, so the server keeps nothing and trusts none of it."""
+
+import base64
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, StrictBool, StrictInt, TypeAdapter, with_config
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from kq_agents.protocol.messages import Option, Word
+from kq_agents.protocol.views import view_codec
+from kq_env.arena.grid import INSIDE, MAX_SIDE, RADIUS, VISITED, distance, square_at
+from kq_env.arena.state import ALIVE, MAX_FIGHTERS, MAX_ROUNDS, World
+from kq_env.interchange.map_to_json import framed
+from kq_env.interchange.scene import at
+from kq_env.interchange.shapes import CLOSED, At, FieldError, Team, conform, parse
+from kq_env.rulesets.base import AnyRuleset
+from kq_env.scenarios.files import MAX_BYTES
+
+FORMAT: Literal[1] = 1
+_Round = Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
+
+
+@with_config(CLOSED)
+class _Note(TypedDict, total=False):
+    """On one seat."""
+
+    at: At  # where it stood in the last view, if that showed it
+    moved: Annotated[StrictInt, Field(ge=0, le=RADIUS)]  # so far in that view's round
+    path: Annotated[list[At], Field(max_length=RADIUS)]  # that it was told to take
+    entry: dict[str, Any]  # an enemy, as the host last gave it
+    searched: StrictBool  # the team has since been to where it was
+
+
+@with_config(CLOSED)
+class _Kept(TypedDict):
+    format: Literal[1]
+    game: tuple[Word, Team, StrictInt, StrictInt]  # ruleset, team, width and height
+    teams: Annotated[list[Team], Field(max_length=MAX_FIGHTERS)]  # by seat
+    round: _Round
+    step: Annotated[StrictInt, Field(ge=0, le=3)]
+    fought: Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)]  # the last round in which the team attacked
+    visited: Annotated[str, Field(pattern="^([0-9a-f]{2})*$", max_length=MAX_SIDE**2 // 4)]  # a bit for each square
+    notes: Annotated[list[_Note], Field(max_length=MAX_FIGHTERS)]  # by seat
+
+
+_KEPT = TypeAdapter(_Kept)
+
+
+def damaged() -> FieldError:
+    return FieldError("memory", "it is not as we sent it; pass it back unchanged, or leave it out to start afresh")
+
+
+def _unpack(text: str) -> _Kept:
+    try:
+        inflater = zlib.decompressobj()
+        kept = conform(_KEPT, parse(inflater.decompress(base64.b64decode(text, validate=True), MAX_BYTES)))
+    except (ValueError, zlib.error, FieldError):
+        raise damaged() from None
+    if not inflater.eof or len(kept["notes"]) != len(kept["teams"]):
+        raise damaged()
+    return kept
+
+
+class Memory:
+    """Call `recall` on a view of the right shape, `restore` on its record, and `keep` once the team has declared."""
+
+    def __init__(self, text: str | None, ruleset: AnyRuleset, given: Mapping[str, Any]) -> None:
+        self._ruleset, self._given = ruleset, given
+        self._game = (ruleset.name, given["team"], given["map"]["width"], given["map"]["height"])
+        self._teams = [each["team"] for each in given["fighters"]]
+        self._kept = kept = _unpack(text) if text else None
+        if kept and kept["game"] != self._game:
+            raise FieldError("memory", "it is of another ruleset, team or map; leave it out when a game starts")
+        if kept and given.get("round", MAX_ROUNDS) < kept["round"]:
+            raise FieldError(
+                "memory", f"it is from round {kept['round']}, which is later; leave it out when a game starts"
+            )
+        # If fighters have joined or left, nobody's seat can be trusted.
+        self._notes: list[_Note] = kept["notes"] if kept and kept["teams"] == self._teams else [{} for _ in self._teams]
+        self._moved: dict[int, int] = {}
+        self.recalled: list[int] = []  # the seats that the host left unseen, and we filled
+
+    def recall(self) -> dict[str, Any]:
+        """The view, with the round and the enemies out of sight filled in."""
+        view, kept, steps = dict(self._given), self._kept, self._ruleset.steps
+        if not kept:
+            return view
+        wrapped = steps.index(view.get("step", steps[0])) <= kept["step"]
+        view.setdefault("round", min(kept["round"] + wrapped, view.get("last_round", MAX_ROUNDS)))
+        view["fighters"] = list(view["fighters"])
+        for seat, (given, note) in enumerate(zip(self._given["fighters"], self._notes, strict=True)):
+            unseen = "at" not in given and given.get("status", "unseen") == "unseen" and given["team"] != view["team"]
+            if unseen and "entry" in note:
+                try:
+                    entry = conform(view_codec(self._ruleset).fighter_adapter, note["entry"])
+                except FieldError:
+                    raise damaged() from None
+                if all(entry.get("at") not in view["map"].get(kind, ()) for kind in ("rock", "water")):
+                    view["fighters"][seat] = entry | {"team": given["team"]}
+                    self.recalled.append(seat)
+        return view
+
+    def restore(self, view: World) -> None:
+        """Add where the team has been, and how far each fighter has moved this round."""
+        kept = self._kept
+        if not kept:
+            return
+        marks = framed(view)[1:-1, 1:-1]["marks"]
+        bits = np.frombuffer(bytes.fromhex(kept["visited"]).ljust(marks.size // 8 + 1, b"\0"), np.uint8)
+        been = np.unpackbits(bits, count=marks.size).reshape(marks.shape)
+        for seat, (given, note) in enumerate(zip(self._given["fighters"], self._notes, strict=True)):
+            if "at" not in given:
+                continue
+            path = note.get("path", [])
+            trod = path[: path.index(given["at"]) + 1] if given["at"] in path else []
+            for x, y in trod + [given["at"]] * (given["team"] == self._given["team"]):
+                been[y : y + 1, x : x + 1] = 1
+            if view.round == kept["round"] and "at" in note:
+                steps = len(trod) or distance(square_at(*note["at"]), square_at(*given["at"]))
+                self._moved[seat] = min(RADIUS, note.get("moved", 0) + steps)
+                _set_moved(view.fighters[seat], self._moved[seat], given)
+        marks[(been != 0) & (marks & INSIDE != 0)] |= VISITED
+
+    def idle_rounds(self, view: World) -> int:
+        return view.round - self._kept["fought"] - 1 if self._kept else 0
+
+    def trails(self, view: World) -> list[int]:
+        """The seats of the living enemies out of sight whose last squares the team has yet to search."""
+        ours = [view.fighters[me] for me in range(view.first[view.team], view.first[view.team + 1])]
+        squares = [each.square for each in ours if each.status == ALIVE]
+        return [
+            seat
+            for seat in self.recalled
+            if view.fighters[seat].status == ALIVE
+            and not self._notes[seat].get("searched")
+            and all(view.fighters[seat].square != square for square in squares)
+        ]
+
+    def keep(self, view: World, raw: Sequence[Mapping[str, Any]], declarations: Sequence[Option], fought: bool) -> str:
+        """`raw` is the view's `fighters` as they were sent."""
+        notes: list[_Note] = [{} for _ in self._teams]
+        marks, trails = framed(view)[1:-1, 1:-1]["marks"], self.trails(view)
+        been = marks & VISITED != 0
+        for seat, (given, note) in enumerate(zip(self._given["fighters"], notes, strict=True)):
+            if "at" in given:
+                if given["team"] == self._given["team"]:
+                    been[given["at"][1], given["at"][0]] = True
+                else:
+                    note["entry"] = {**raw[seat], "last_seen": view.last_seen[seat]}
+                if given.get("last_seen", view.round) == view.round:
+                    note["at"], note["moved"] = at(view.fighters[seat].square), self._moved.get(seat, 0)
+            elif "entry" in self._notes[seat]:
+                note["entry"], note["searched"] = self._notes[seat]["entry"], seat not in trails
+        for each in declarations:
+            if "path" in each:
+                notes[each["seat"]]["path"] = each["path"]
+        kept: _Kept = {
+            "format": FORMAT,
+            "game": self._game,
+            "teams": self._teams,
+            "round": view.round,
+            "step": view.step,
+            "fought": view.round if fought else self._kept["fought"] if self._kept else view.round - 1,
+            "visited": np.packbits(been).tobytes().hex(),
+            "notes": notes,
+        }
+        return base64.b64encode(zlib.compress(to_json(kept), 1)).decode()
+
+
+def _set_moved(fighter: Any, squares: int, given: Mapping[str, Any]) -> None:
+    """For a ruleset whose fighters have these fields. A unit's game has no penalty for running."""
+    told = given.get("state", ())
+    if "moved" in fighter.fields and "moved" not in told and "at" in given and given.keys() & {"roster", "unit"}:
+        fighter.moved = min(squares, fighter.fields["moved"].high)
+        if fighter.fields.keys() >= {"ran", "walk"} and "ran" not in told and "roster" in given:
+            fighter.ran = squares > fighter.walk
