@@ -1,9 +1,11 @@
 """What a bot is, and how one is found. Bots register by entry point, so this package imports none of them."""
 
 import functools
+import numbers
 import os
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Protocol, SupportsIndex, cast, runtime_checkable
 
@@ -12,7 +14,8 @@ from numpy.typing import NDArray
 
 from kq_env.api.engine import checked_actions, whole_number
 from kq_env.api.team import Observations, TeamView
-from kq_env.errors import KillQuestError, match_name
+from kq_env.arena.state import EPISODE_LUCK, World
+from kq_env.errors import KillQuestError, match_name, quoted
 from kq_env.rulesets.base import AnyRuleset
 
 
@@ -36,7 +39,8 @@ class Bot(Protocol):
 
 
 Policy = Callable[[Observations], SupportsIndex]
-BotSpec = str | os.PathLike[str] | Bot | Policy
+BotSpec = str | os.PathLike[str] | Bot | Policy | Mapping[Any, float]
+Opponents = BotSpec | Sequence[BotSpec]  # one bot for all the other teams, or one for each
 
 
 class EachFighter:
@@ -55,6 +59,43 @@ class EachFighter:
         return actions
 
 
+class Mix:
+    """A bot that is one of several for a whole episode, drawn by their weights.
+
+    The draw is read from the team's `luck`, which follows from the game's seed. So it needs no memory, and a seed meets
+    the same bot in every interface.
+    """
+
+    _LOTS = (World.fields["luck"].high + 1) // EPISODE_LUCK
+
+    def __init__(self, weights: Mapping[Any, float]) -> None:
+        for spec, weight in weights.items():
+            if not isinstance(weight, numbers.Real) or not 0 <= weight <= sys.float_info.max:
+                raise KillQuestError(f"opponent: the weight of {quoted(spec)} must be 0 or more, not {quoted(weight)}")
+        if not any(weights.values()):
+            raise KillQuestError("opponent: a mix needs a bot with a weight above 0")
+        self.bots = [_find(spec) for spec in weights]
+        if any(isinstance(bot, Mix) for bot in self.bots):
+            raise KillQuestError("opponent: a mix cannot hold another")
+        shares = np.cumsum(np.array(list(weights.values()), float) / float(max(weights.values())))
+        self._ends = shares / shares[-1] * self._LOTS
+
+    def check(self, ruleset: AnyRuleset) -> None:
+        for bot in self.bots:
+            load_bot(bot, ruleset)
+
+    def drawn(self, team: TeamView) -> NDArray[np.int64]:
+        """The index in `bots` of the one that plays each game."""
+        return np.asarray(self._ends.searchsorted(team.records["luck"] // EPISODE_LUCK, side="right"))
+
+    def act(self, team: TeamView) -> NDArray[np.int64]:
+        drawn, actions = self.drawn(team), np.empty((len(team.records), team.size), np.int64)
+        for index in sorted(set(drawn.tolist())):
+            games = np.flatnonzero(drawn == index)
+            actions[games] = ask(self.bots[index], team if len(games) == len(drawn) else team.select(games))
+        return actions
+
+
 @functools.cache
 def _installed(group: str) -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group=f"killquest.{group}")}
@@ -70,7 +111,7 @@ def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
 
     Args:
         spec: A bot's name, the path of an `.onnx` policy, a URL, an object with `act`, or a function from one
-            fighter's observation to its action.
+            fighter's observation to its action. A dict from those to weights is a mix, drawn for each episode.
         ruleset: If given, check that the bot can play it.
 
     Raises:
@@ -92,6 +133,8 @@ def _find(spec: Any) -> Bot:
         raise KillQuestError(f"a bot must be an object, not a class: pass {spec.__name__}()")
     if isinstance(spec, Bot):
         return spec
+    if isinstance(spec, Mapping):
+        return Mix(spec)
     if callable(spec):
         return EachFighter(spec)
     if not isinstance(spec, str | os.PathLike):

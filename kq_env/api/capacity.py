@@ -4,8 +4,10 @@ import contextlib
 from pathlib import Path
 
 import psutil
+from gymnasium import spaces
 
-from kq_env.api.team import blank_observations
+from kq_env.api.buffers import blank_observations
+from kq_env.api.forms import Form
 from kq_env.errors import KillQuestError
 from kq_env.scenarios import Scenario
 
@@ -27,6 +29,12 @@ def bytes_per_game(scenario: Scenario) -> int:
     """The memory for one game and two steps' observations: the last are still held while the next are made."""
     observations, _ = blank_observations(scenario.ruleset, 1, len(scenario.agents))
     return int(scenario.ruleset.game.dtype.itemsize + 2 * sum(array.nbytes for array in observations.values()))
+
+
+def bytes_per_fighter(form: Form) -> int:
+    """The memory for one observation in a form."""
+    parts = form.space.values() if isinstance(form.space, spaces.Dict) else [form.space]
+    return sum(part.low.nbytes for part in parts)  # type: ignore[union-attr]
 
 
 def shortage(games: int, each: int) -> str:

@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_env.api.buffers import Observations, blank_observations, kernel_buffers
 from kq_env.api.capacity import bytes_per_game, require_memory, shortage
-from kq_env.api.team import Observations, TeamView, blank_observations, kernel_buffers
+from kq_env.api.rewards import TOTALS, terms_of
+from kq_env.api.team import TeamView
 from kq_env.arena import kernels
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
-from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING, TRUNCATED
-from kq_env.arena.shaping import MAX_WEIGHT
+from kq_env.arena.kernels import PLAY, RESTART_AT_ONCE, RESTART_ENDED, SKIP_ONGOING
+from kq_env.arena.own_vision import SPARES, observe_alone
+from kq_env.arena.rewards import KINDS, STEP_LIMIT
 from kq_env.arena.state import ONGOING, UNDECIDED, Game
-from kq_env.errors import KillQuestError
+from kq_env.errors import KillQuestError, quoted
 from kq_env.native.threads import MAX_THREADS, share_out
 from kq_env.scenarios import Scenario
 
@@ -27,6 +30,7 @@ __all__ = [
     "Engine",
     "Frame",
     "Seed",
+    "blank_frame",
     "checked_actions",
     "game_seeds",
     "whole_number",
@@ -47,6 +51,20 @@ class Frame(NamedTuple):
     flags: NDArray[np.bool_]  # [4, games, fighters]: alive, masked, terminated, truncated
     outcomes: NDArray[np.int8]  # [games]: how each game that ended in this call did so, else ONGOING
     potentials: NDArray[np.float32]  # [games, fighters]: the shaping paid so far in each game, and owed back at its end
+    tallies: NDArray[np.int32]  # [games, fighters, TALLIES]: of this step
+    totals: NDArray[np.float64]  # [games, fighters, TOTALS]: of the games that ended; other rows hold litter
+
+
+def blank_frame(observations: Observations, games: int, seats: int) -> Frame:
+    return Frame(
+        observations,
+        np.empty((games, seats), np.float32),
+        np.empty((4, games, seats), np.bool_),
+        np.empty(games, np.int8),
+        np.empty((games, seats), np.float32),
+        np.empty((games, seats, KINDS), np.int32),
+        np.empty((games, seats, len(TOTALS)), np.float64),
+    )
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -54,9 +72,9 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     try:
         number = operator.index(value)
     except TypeError:
-        raise KillQuestError(f"{name} must be a whole number, not {value!r}") from None
+        raise KillQuestError(f"{name} must be a whole number, not {quoted(value)}") from None
     if not low <= number <= high:
-        raise KillQuestError(f"{name} must be from {low} to {high}, not {number}")
+        raise KillQuestError(f"{name} must be from {low} to {high}, not {quoted(number)}")
     return number
 
 
@@ -94,14 +112,24 @@ def checked_actions(actions: Any, shape: tuple[int, int], count: int) -> NDArray
 
 
 class Engine:
-    """`count` games of one scenario. Its callers must have checked their input: see `checked_actions`."""
+    """`count` games of one scenario. Its callers must have checked their input: see `checked_actions`.
+
+    `terms` is from `terms_of`, and `own_vision` lists the teams whose fighters know only of the enemies that they see.
+    """
 
     def __init__(
-        self, scenario: Scenario, count: int, *, shaping: float = 0.0, compiled: bool = True, threads: int = 1
+        self,
+        scenario: Scenario,
+        count: int,
+        *,
+        terms: NDArray[np.float64] | None = None,
+        own_vision: tuple[int, ...] = (),
+        compiled: bool = True,
+        threads: int = 1,
     ) -> None:
-        if not isinstance(shaping, int | float | np.floating) or not abs(shaping) <= MAX_WEIGHT:
-            raise KillQuestError(f"shaping must be a finite number within ±{MAX_WEIGHT:,}, not {shaping!r}")
-        self.scenario, self.shaping, self.compiled = scenario, float(shaping), compiled
+        self.scenario, self.own_vision, self.compiled = scenario, own_vision, compiled
+        self.terms = terms_of() if terms is None else terms.copy()
+        self._max_cycles: int | None = None
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         each = bytes_per_game(scenario)
         require_memory(count, each)
@@ -112,20 +140,29 @@ class Engine:
         self._advance = scenario.ruleset.kernel(kernels.advance, compiled)
         self._sample = scenario.ruleset.kernel(kernels.sample, compiled)
         self._no_actions = np.zeros((0, 0), np.int64)
-        self._unobserved = blank_observations(scenario.ruleset, 0, 0)
+        self.unobserved = blank_observations(scenario.ruleset, 0, 0)[1]
+        self._spares = scenario.ruleset.fighter.array(SPARES * self.threads if own_vision else 0)
         self.games["outcome"] = UNDECIDED
         self.seeded = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            "recipe": (self.scenario, self.shaping, self.compiled, self.threads, self.seeded),
-            "games": self.games.tobytes(),
-        }
+        options = {name: getattr(self, name) for name in ("scenario", "terms", "own_vision", "compiled", "threads")}
+        return {"options": options, "progress": (self.max_cycles, self.seeded), "games": self.games.tobytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        scenario, shaping, compiled, threads, seeded = state["recipe"]
-        Engine.__init__(self, scenario, 0, shaping=shaping, compiled=compiled, threads=threads)
-        self.games, self.seeded = np.frombuffer(bytearray(state["games"]), self.games.dtype), seeded
+        Engine.__init__(self, count=0, **state["options"])
+        self.max_cycles, self.seeded = state["progress"]
+        self.games = np.frombuffer(bytearray(state["games"]), self.games.dtype)
+
+    @property
+    def max_cycles(self) -> int | None:
+        """The steps after which a game is truncated, or None."""
+        return self._max_cycles
+
+    @max_cycles.setter
+    def max_cycles(self, limit: int | None) -> None:
+        self._max_cycles = None if limit is None else whole_number("max_cycles", limit, 1, MAX_CYCLES)
+        self.terms[STEP_LIMIT] = self._max_cycles or np.inf
 
     def game(self, index: int = 0) -> Game:
         """The record of one game, with nothing hidden, whose fields Python can read by name."""
@@ -178,29 +215,25 @@ class Engine:
             observe: False skips the observations.
         """
         scenario, count = self.scenario, len(self.games)
-        first, seats = (0, scenario.first[-1]) if team is None else (scenario.first[team], scenario.sizes[team])
-        observations, buffers = blank_observations(scenario.ruleset, count, seats) if observe else self._unobserved
-        frame = Frame(
-            observations,
-            np.empty((count, seats), np.float32),
-            np.empty((4, count, seats), np.bool_),
-            np.empty(count, np.int8),
-            np.empty((count, seats), np.float32),
-        )
-        declared = self._no_actions if actions is None else actions
-        job = (self.games, scenario.setup, scenario.pool, orders, declared, self.shaping, first)
-        share_out(self._advance.run, self.threads, *job, *buffers, *frame[1:])
+        seats = scenario.first[-1] if team is None else scenario.sizes[team]
+        observations, buffers = blank_observations(scenario.ruleset, count, seats) if observe else ({}, self.unobserved)
+        frame = blank_frame(observations, count, seats)
+        self._run(self.threads, orders, self._no_actions if actions is None else actions, team, buffers, frame)
+        if self.own_vision and observe:
+            self.observe_alone(np.arange(count), team, buffers)
         return frame
 
-    def cut_short(self, frame: Frame, steps: int) -> None:
-        """After PLAY, truncate each game that has lasted `steps`, and take back its shaping. It changes `frame`."""
-        world = self.games["world"]
-        played = (world["round"].astype(np.int64) - 1) * world["steps"] + world["step"]
-        cut = (self.games["outcome"] == ONGOING) & (played >= steps)
-        self.games["outcome"][cut] = frame.outcomes[cut] = UNDECIDED
-        frame.flags[TRUNCATED, cut] = True
-        frame.rewards[cut] -= frame.potentials[cut]
-        frame.potentials[cut] = 0
+    def _run(self, threads: int, orders: int, actions: Any, team: int | None, buffers: Any, frame: Frame) -> None:
+        scenario = self.scenario
+        job = (self.games, scenario.setup, scenario.pool, orders, actions, self.terms, scenario.first[team or 0])
+        share_out(self._advance.run, threads, *job, *(self.unobserved if self.own_vision else buffers), *frame[1:])
+
+    def observe_alone(self, games: NDArray[np.int64], team: int | None, buffers: Any) -> None:
+        """Under `own_vision`, narrow the choices in some games and write their observations, for `team` or for all."""
+        kernel = self.scenario.ruleset.kernel(observe_alone, self.compiled)
+        for each in self.own_vision if team is None else [team]:
+            views, column = self.games["views"][:, each], self.scenario.first[each] if team is None else 0
+            share_out(kernel.run, self.threads, views, games, self._spares, column, *buffers)
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
         """Reset the games that ended in `frame`, and write their first observations into it.
@@ -213,12 +246,12 @@ class Engine:
         scenario, ended = self.scenario, np.flatnonzero(frame.outcomes != ONGOING)
         last = {key: array[ended] for key, array in frame.observations.items()}
         if len(ended):
-            rewards, flags, outcomes, potentials = map(np.empty_like, frame[1:])
             buffers = kernel_buffers(scenario.ruleset, frame.observations)
-            job = (RESTART_ENDED | SKIP_ONGOING, self._no_actions, 0.0, scenario.first[team or 0])
-            terms = (self.games, scenario.setup, scenario.pool)
-            share_out(self._advance.run, 1, *terms, *job, *buffers, rewards, flags, outcomes, potentials)
-            frame.flags[0, ended] = flags[0, ended]
+            fresh = blank_frame({}, *frame.rewards.shape)
+            self._run(1, RESTART_ENDED | SKIP_ONGOING, self._no_actions, team, buffers, fresh)
+            frame.flags[0, ended] = fresh.flags[0, ended]
+            if self.own_vision:
+                self.observe_alone(ended, team, buffers)
         return last
 
     def sample(self, seed: int) -> NDArray[np.int64]:

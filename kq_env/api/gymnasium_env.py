@@ -1,7 +1,6 @@
 """The Gymnasium interfaces: one agent controls a whole team, and bots play the others."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
@@ -9,98 +8,79 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from kq_env.api.bots import BotSpec
-from kq_env.api.capacity import bytes_per_game, require_memory
-from kq_env.api.engine import MAX_CYCLES, MAX_GAMES, PLAY, RESTART_ENDED, Frame, Seed, whole_number
-from kq_env.api.forms import Form
-from kq_env.api.names import Names
+from kq_env.api.bots import Opponents
+from kq_env.api.engine import MAX_CYCLES, PLAY, RESTART_ENDED, Frame, Seed, whole_number
+from kq_env.api.games import EPISODE_KEYS
+from kq_env.api.interface import Interface
 from kq_env.api.one_team import OneTeam
-from kq_env.api.options import known_options
+from kq_env.api.options import Options, known_options
+from kq_env.api.snapshots import Snapshot
 from kq_env.api.spaces import action_space
-from kq_env.api.team import team_number
-from kq_env.api.viewer import RENDER_FPS, RENDER_MODES, Viewer
+from kq_env.api.tasks import Playable
+from kq_env.api.viewer import RENDER_FPS, RENDER_MODES
+from kq_env.arena.rewards import RETURN, SHARING
 from kq_env.arena.state import ONGOING
 from kq_env.errors import KillQuestError, match_name
-from kq_env.scenarios import Scenario, load_scenario
-from kq_env.scenarios.files import Source
 
 Info = dict[str, Any]
 Array = NDArray[Any]
 _AUTORESET_MODES = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 
 
-def _team_spaces(one_team: OneTeam, form: Form) -> tuple[Any, Any]:
-    return batch_space(form.space, one_team.size), batch_space(action_space(one_team.ruleset), one_team.size)
+class _Learner(OneTeam):
+    """The agent is the whole team, so its reward is the team's at any `reward_sharing`."""
+
+    spare_observations = 3  # a batched space's bounds, and their flags
+
+    def __init__(self, scenario: Playable, games: int, **options: Any) -> None:
+        super().__init__(scenario, games, **options)
+        self.engine.terms[SHARING] = 1
 
 
-def _require_memory(scenario: Scenario, games: int, team: int | str, form: Form) -> None:
-    """Beside the games, a vector environment holds two steps' observations in its form, and its space's bounds."""
-    parts = form.space.values() if isinstance(form.space, gymnasium.spaces.Dict) else [form.space]
-    fighter = sum(4 * part.low.nbytes + 2 * part.low.size for part in parts)  # type: ignore[union-attr]
-    size = scenario.sizes[team_number(scenario.teams, team)]
-    require_memory(whole_number("games", games, 1, MAX_GAMES), bytes_per_game(scenario) + size * fighter)
+def _team_spaces(one_team: OneTeam) -> tuple[Any, Any]:
+    return batch_space(one_team.form.space, one_team.size), batch_space(action_space(one_team.ruleset), one_team.size)
 
 
-def _step_limit(max_cycles: int | None) -> int | None:
-    return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, MAX_CYCLES)
-
-
-def _play(one_team: OneTeam, actions: Any, orders: int, max_cycles: int | None) -> Frame:
-    frame = one_team.step(actions, orders)
-    if max_cycles is not None:
-        one_team.engine.cut_short(frame, max_cycles)
-    return frame
-
-
-def _info(frame: Frame, form: Form) -> dict[str, Array]:
+def _info(one_team: OneTeam) -> dict[str, Array]:
+    frame = one_team.frame
     info = {"alive": frame.flags[0].copy(), "masked": frame.flags[1].copy(), "outcome": frame.outcomes.astype(np.int64)}
-    return {**info, "action_mask": frame.observations["action_mask"].copy()} if form.name == "flat" else info
+    return {**info, "action_mask": frame.observations["action_mask"].copy()} if one_team.form.mask_in_info else info
 
 
 def _row(arrays: dict[str, Array], index: int) -> dict[str, Any]:
     return {key: array[index] for key, array in arrays.items()}
 
 
-class GymnasiumEnv(gymnasium.Env[Any, Any]):
+class GymnasiumEnv(Interface, gymnasium.Env[Any, Any]):
     """A single-agent environment in which the agent controls one team: `gymnasium.make("kq_env:KillQuest-v0")`.
 
     Observations have a row for each of the team's fighters, and the action space is `MultiDiscrete`, with an action
-    for each. The info holds `alive` and `masked`, a flag for each fighter, and `outcome`.
+    for each. The info holds `alive` and `masked`, a flag for each fighter, and `outcome`. The last also holds
+    `is_success` and the team's totals, such as `episode_return` and `episode_kills`.
 
     Args:
         scenario: A built-in scenario's name, the path of a TOML file, or a `Scenario`.
-        opponent: The bot that plays every other team, or a list with one for each. See `load_bot`.
-        team: The learner's team, by colour or number.
-        max_cycles: Truncate an episode after this many steps, if the scenario's last round has not come first.
-        shaping: The weight of a potential-based shaping reward, which cancels over each episode. 0 turns it off.
-        form: The observation format: "bytes", "floats", "flat" or "rllib".
-        render_mode: "ansi", "rgb_array", "human" or None.
-        render_team: Draw only what this team knows. None draws everything.
-        compiled: False runs the same rules as plain Python, hundreds of times slower, for a debugger.
+        opponent: The bot that plays every team but `team`, or a list with one for each. See `load_bot`. The default
+            is "hunter".
+        mask_in_info: Move `action_mask` from the observation to the info.
+        **options: Those of every interface: see `Options`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
+    _games = 0
 
     @known_options
     def __init__(
         self,
-        scenario: Source | Scenario = "skirmish",
-        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        scenario: Playable = "skirmish",
+        opponent: Opponents | None = None,
         *,
-        team: int | str = "red",
-        max_cycles: int | None = None,
-        shaping: float = 0.0,
-        form: str = "bytes",
-        render_mode: str | None = None,
-        render_team: int | str | None = None,
-        compiled: bool = True,
+        mask_in_info: bool = False,
+        **options: Unpack[Options],
     ) -> None:
-        self._max_cycles = _step_limit(max_cycles)
-        self.one_team = OneTeam(scenario, 1, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
-        self.names, self._form = Names(self.one_team.ruleset), Form(self.one_team.ruleset, form)
-        self.observation_space, self.action_space = _team_spaces(self.one_team, self._form)
-        self._viewer = Viewer(self.one_team.engine, render_mode, render_team)
-        self.render_mode = self._viewer.mode
+        self.core = self.one_team = _Learner(scenario, 1, opponent=opponent, mask_in_info=mask_in_info, **options)
+        self.observation_space, self.action_space = _team_spaces(self.one_team)
+        self.render_mode = self.core.viewer.mode
         self._over = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
@@ -108,6 +88,14 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
         frame = self.one_team.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         return self._report(frame)
+
+    def restore(
+        self, snapshot: Snapshot, seed: int | None = None, *, redraw: int | str | None = None
+    ) -> tuple[Any, Info]:
+        """Go back to a `snapshot()`, and return the observation and the info. The arguments are as for `Batch`."""
+        report = self._report(self.core.restore(snapshot, seed, redraw))
+        self._over = bool(self.engine.games["outcome"][0] != ONGOING)
+        return report
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         """Play an action for each of the team's fighters, together with the opponents' actions.
@@ -117,8 +105,10 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
         """
         if self._over:
             raise KillQuestError("the game is over: call reset()")
-        frame = _play(self.one_team, [action], PLAY, self._max_cycles)
+        frame = self.core.step([action], PLAY)
         observation, info = self._report(frame)
+        if self._over:
+            info |= self.core.episode(0) | {"is_success": self.outcome == self.one_team.team}
         terminated, truncated = frame.flags[2:, 0, 0].tolist()
         return observation, float(frame.rewards[0, 0]), terminated, truncated, info
 
@@ -127,7 +117,7 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
         self._over = bool(frame.outcomes[0] != ONGOING)
         if self.render_mode == "human":
             self.render()
-        return self._form(_row(frame.observations, 0)), _row(_info(frame, self._form), 0)
+        return self.core.form(_row(frame.observations, 0)), _row(_info(self.one_team), 0)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The fighters' action masks joined into one vector, as sb3-contrib's MaskablePPO reads them."""
@@ -136,10 +126,10 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
 
     def render(self) -> Any:
         """The game as text or pixels, according to `render_mode`."""
-        return self._viewer.render()
+        return self.core.viewer.render()
 
 
-class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
+class GymnasiumVectorEnv(Interface, VectorEnv[Any, Any, Array]):
     """Many `GymnasiumEnv` games in one native batch: `gymnasium.make_vec("kq_env:KillQuest-v0", num_envs)`.
 
     It takes the arguments of `GymnasiumEnv`, and these.
@@ -147,6 +137,8 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
     Args:
         num_envs: How many games run at once, up to 65,536.
         autoreset_mode: `NEXT_STEP`, or `SAME_STEP`, which puts `final_obs` and `final_info` in the info.
+        max_episode_steps: Gymnasium's name for `max_cycles`. If both are given, the lower applies.
+        threads: How many threads share the games. It changes no result.
     """
 
     metadata = {**GymnasiumEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -155,30 +147,28 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
     def __init__(
         self,
         num_envs: int = 1,
-        scenario: Source | Scenario = "skirmish",
-        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        scenario: Playable = "skirmish",
+        opponent: Opponents | None = None,
         *,
-        team: int | str = "red",
-        max_cycles: int | None = None,
-        shaping: float = 0.0,
-        form: str = "bytes",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        render_mode: str | None = None,
-        render_team: int | str | None = None,
-        compiled: bool = True,
+        max_episode_steps: int | None = None,
+        threads: int = 1,
+        mask_in_info: bool = False,
+        **options: Unpack[Options],
     ) -> None:
-        scenario, self._max_cycles = load_scenario(scenario), _step_limit(max_cycles)
-        self.names, self._form = Names(scenario.ruleset), Form(scenario.ruleset, form)
-        _require_memory(scenario, num_envs, team, self._form)
-        self.one_team = OneTeam(scenario, num_envs, opponent=opponent, team=team, shaping=shaping, compiled=compiled)
-        self.num_envs = len(self.one_team.engine.games)
-        self.single_observation_space, self.single_action_space = _team_spaces(self.one_team, self._form)
+        self.core = self.one_team = core = _Learner(
+            scenario, num_envs, opponent=opponent, threads=threads, mask_in_info=mask_in_info, **options
+        )
+        if max_episode_steps not in (None, -1):  # to Gymnasium, -1 is no limit
+            limit = whole_number("max_episode_steps", max_episode_steps, 1, MAX_CYCLES)
+            self.max_cycles = min(limit, self.max_cycles or limit)
+        self.num_envs = len(core.engine.games)
+        self.single_observation_space, self.single_action_space = _team_spaces(core)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         mode = match_name("autoreset_mode", str(getattr(autoreset_mode, "value", autoreset_mode)), _AUTORESET_MODES)
         self.metadata = {**self.metadata, "autoreset_mode": _AUTORESET_MODES[mode]}
-        self._viewer = Viewer(self.one_team.engine, render_mode, render_team)
-        self.render_mode = self._viewer.mode
+        self.render_mode = self.core.viewer.mode
 
     def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Any, Info]:
         """Start an episode in every game, from one seed or a list with one each. Return observations and infos."""
@@ -188,36 +178,44 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
         super().reset(seed=None if seed is None else int(self.one_team.engine.games["seed"][0]))
         return self._report(frame)
 
+    def restore(self, snapshot: Snapshot, seed: Seed = None, *, redraw: int | str | None = None) -> tuple[Any, Info]:
+        """Go back to a `snapshot()`, and return observations and infos. The arguments are as for `Batch`."""
+        return self._report(self.core.restore(snapshot, seed, redraw))
+
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, Info]:
         """Play actions `[num_envs, fighters]`. Return observations, rewards, terminated, truncated and infos."""
-        if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
-            frame = _play(self.one_team, actions, RESTART_ENDED | PLAY, self._max_cycles)
-            observations, info = self._report(frame)
-        else:
-            frame = _play(self.one_team, actions, PLAY, self._max_cycles)
-            endings = self._restart(frame)
-            observations, info = self._report(frame)
-            info |= endings
+        frame = self.core.step(actions, RESTART_ENDED | PLAY)
+        ended, endings = frame.outcomes != ONGOING, {}
+        if ended.any():
+            endings = self._episodes(frame, ended)
+            if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
+                endings = self._restart(frame, ended, endings)
+        observations, info = self._report(frame)
+        if "final_obs" in endings:  # the rest of the info is the new games'
+            info["masked"][ended], info["outcome"][ended] = False, ONGOING
+        info |= endings
         return observations, frame.rewards[:, 0].copy(), *frame.flags[2:, :, 0].copy(), info  # type: ignore[return-value]
 
-    def _restart(self, frame: Frame) -> Info:
+    def _episodes(self, frame: Frame, ended: Array) -> Info:
+        totals = np.zeros((len(EPISODE_KEYS), self.num_envs))
+        totals[:, ended] = self.core.team_totals(ended).T
+        info = dict(zip(EPISODE_KEYS, totals.astype(np.int64), strict=True))
+        info |= {"episode_return": totals[RETURN], "is_success": frame.outcomes == self.one_team.team}
+        return self._marked(info, ended)
+
+    def _restart(self, frame: Frame, ended: Array, episodes: Info) -> Info:
         """Restart the games that ended, and describe their ends as Gymnasium's own vector environments do."""
-        ended = frame.outcomes != ONGOING
-        if not ended.any():
-            return {}
-        final_info = self._marked(_info(frame, self._form), ended)
-        last = self.one_team.engine.restart_ended(frame, team=self.one_team.team)
-        frame.flags[1, ended], frame.outcomes[ended] = False, ONGOING
+        final_info = self._marked(_info(self.one_team), ended) | episodes
+        last = self.engine.restart_ended(frame, team=self.one_team.team)
         final_obs = np.full(self.num_envs, None, object)
         for row, game in enumerate(np.flatnonzero(ended)):
-            final_obs[game] = self._form(_row(last, row))
+            final_obs[game] = self.core.form(_row(last, row))
         return self._marked({"final_obs": final_obs, "final_info": final_info}, ended)
 
     def _report(self, frame: Frame) -> tuple[Any, Info]:
         if self.render_mode == "human":
-            self._viewer.render()
-        info = _info(frame, self._form)
-        return self._form(frame.observations), self._marked(info, np.ones(self.num_envs, np.bool_))
+            self.core.viewer.render()
+        return self.core.form(frame.observations), self._marked(_info(self.one_team), np.ones(self.num_envs, np.bool_))
 
     @staticmethod
     def _marked(info: Info, present: Array) -> Info:
@@ -227,4 +225,4 @@ class GymnasiumVectorEnv(VectorEnv[Any, Any, Array]):
         """A tuple with each game as text or pixels, or None if there is no `render_mode`."""
         if self.render_mode is None:
             return None
-        return tuple(self._viewer.render(game) for game in range(self.num_envs))
+        return tuple(self.core.viewer.render(game) for game in range(self.num_envs))

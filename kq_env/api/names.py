@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.api.team import Observations
+from kq_env.api.buffers import Observations
 from kq_env.arena.grid import CONTENT_NAMES, MARK_NAMES, SIDE_NAMES
 from kq_env.arena.observation import PLANES
 from kq_env.errors import match_name

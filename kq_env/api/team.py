@@ -6,32 +6,27 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_env.api.buffers import Observations, blank_observations
+from kq_env.api.forms import form_of
 from kq_env.arena import kernels
-from kq_env.arena.observation import CROP, PLANES
-from kq_env.errors import match_name
+from kq_env.arena.own_vision import SPARES, observe_alone
+from kq_env.errors import as_text, match_name
+from kq_env.native.threads import ALONE
 from kq_env.rulesets.base import AnyRuleset
 
-Observations = dict[str, NDArray[Any]]
+__all__ = ["VISIONS", "Observations", "TeamView", "blank_observations", "is_own_vision", "team_number"]
+
+VISIONS = ("team", "own")
 
 
 def team_number(teams: Sequence[str], team: int | str) -> int:
     """The index in `teams` of a team given by colour or by number."""
-    return int(team) if team in range(len(teams)) else teams.index(match_name("team", str(team), teams))
+    return int(team) if team in range(len(teams)) else teams.index(match_name("team", as_text(team), teams))
 
 
-def blank_observations(ruleset: AnyRuleset, games: int, seats: int) -> tuple[Observations, tuple[NDArray[Any], ...]]:
-    """Allocate observations. Return the dict that users get, and the same memory as kernels take it."""
-    grid = np.empty((games, seats, CROP, CROP, len(PLANES)), np.uint8)
-    vector = np.empty((games, seats, ruleset.observation.dtype.itemsize), np.int8)
-    mask = np.empty((games, seats, len(ruleset.actions)), np.int8)
-    observations: Observations = {"action_mask": mask, "grid": grid, "observation": vector}
-    return observations, kernel_buffers(ruleset, observations)
-
-
-def kernel_buffers(ruleset: AnyRuleset, observations: Observations) -> tuple[NDArray[Any], ...]:
-    """The arrays of `observations` in the order and types that kernels write: grids, records and masks."""
-    records = np.frombuffer(observations["observation"], ruleset.observation.dtype)
-    return observations["grid"], records, observations["action_mask"]
+def is_own_vision(vision: str) -> bool:
+    """Check the `vision` option."""
+    return match_name("vision", str(vision), VISIONS) == "own"
 
 
 class _Knowledge(NamedTuple):
@@ -63,8 +58,27 @@ class TeamView(_Knowledge):
         """`_replace` comes through here."""
         return cls(*fields)
 
-    def observe(self) -> Observations:
-        """The team's `action_mask`, `grid` and `observation`, each `[games, size, ...]`."""
-        observations, buffers = blank_observations(self.ruleset, len(self.records), self.size)
-        self.ruleset.kernel(kernels.observe_team, self.compiled).run(self.records, *buffers)
-        return observations
+    def observe(self, form: str = "bytes", vision: str = "team") -> Any:
+        """The team's observations, each array `[games, size, ...]`.
+
+        Args:
+            form: As for the environments. The default gives `action_mask`, `grid` and `observation`.
+            vision: "own" shows each fighter only the enemies that it sees, as a policy trained that way expects.
+        """
+        ruleset, count = self.ruleset, len(self.records)
+        observations, buffers = blank_observations(ruleset, count, self.size)
+        if is_own_vision(vision):
+            job = (self._copies(slice(None)), np.arange(count), ruleset.fighter.array(SPARES), 0, *buffers)
+            ruleset.kernel(observe_alone, self.compiled).run(*ALONE, *job)
+        else:
+            ruleset.kernel(kernels.observe_team, self.compiled).run(self.records, *buffers)
+        return observations if form == "bytes" else form_of(ruleset, str(form), self.compiled)(observations)
+
+    def select(self, games: NDArray[np.integer]) -> Self:
+        """A copy of what the team knows in some of the games, given by index."""
+        return self._replace(records=self._copies(games))
+
+    def _copies(self, games: Any) -> NDArray[np.void]:
+        """By way of bytes, as NumPy copies records a field at a time."""
+        copied: NDArray[np.uint8] = self.records[:, None].view(np.uint8)[np.arange(len(self.records))[games]]
+        return copied.reshape(-1).view(self.records.dtype)

@@ -36,10 +36,15 @@ class EventTable(list[EventKind]):
         return len(self) - 1
 
 
+def _death(words: Mapping[str, Any]) -> str:
+    """The target is the killer. A death by nobody's hand reads like one by an unseen hand, which gives nothing away."""
+    return f"{words['actor']} dies" + ("" if words["target"] == "someone unseen" else f", killed by {words['target']}")
+
+
 MOVED, DIED, FIRE_SPREAD, HELD = range(4)
 _ARENA_EVENTS = (
     EventKind("moved", "{actor} moves to {square}", ("squares",)),
-    EventKind("died", "{actor} dies"),
+    EventKind("died", _death),
     EventKind("fire_spread", "The fire closes in: ring {ring} is burning", ("ring",)),
     EventKind(
         "held",
@@ -85,6 +90,15 @@ def tell(game: Game, kind: int, actor: int, a: int, b: int, c: int, d: int) -> N
 def tell_of(game: Game, kind: int, actor: int, target: int, a: int, b: int, c: int, d: int) -> None:
     """Record something that one fighter does to another."""
     record(game, kind, actor, target, game.world.fighters[actor].square, a, b, c, d)
+
+
+@rule
+def tell_death(game: Game, victim: int, killer: int) -> None:
+    """Only teams that perceive the victim hear of it, and only those that also perceive the killer learn who it was."""
+    index = game.event_count
+    tell_of(game, DIED, victim, killer, 0, 0, 0, 0)
+    if index < MAX_EVENTS:
+        game.events[index].knows_target &= game.events[index].knows_actor
 
 
 @rule

@@ -28,7 +28,7 @@ def note_busy_lines(setup: Setup, game: type[Game]) -> None:
 def _stretches(setup: Setup, game: type[Game]) -> Iterator[tuple[int, int]]:
     world = game.fields["world"].record
     assert world is not None
-    yield from _fronts(game, 0, ("world", "views"))
+    yield from _fronts(game, 0, ("world", "views", "tallies", "totals"))
     yield _elements(game, 0, "events", 0, setup.first[setup.teams])
     yield _elements(world, game.offsets["world"], "opaque", 0, setup.height + SIGHT_ROWS - MAX_SIDE)
     for team in range(-1, setup.teams):

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from kq_env.arena import grid
+from kq_env.arena.square_values import EAST, FEATURE, FLOOR, SOUTH
 from kq_env.arena.state import ALIVE, Game, Setup, World
 from kq_env.native import Ints, Record, fill, one, prefetch, rule, span
 from kq_env.native.records import CACHE_LINE
@@ -14,20 +13,6 @@ from kq_env.native.threads import next_game
 SQUARE_FIELDS = ("floor", "east", "south", "feature")
 _PER_SQUARE = len(SQUARE_FIELDS)
 _MOST = 2**31 - 1
-
-_BYTES = np.arange(256)
-_FLOORS = np.minimum(_BYTES / grid.Square.fields["floor"].high, 1).astype(np.float32)
-_EAST, _SOUTH = (
-    np.select([kinds == grid.WALL, kinds == grid.DOOR, kinds == grid.HAZARDOUS], [1, 0.5, -1]).astype(np.float32)
-    for kinds in (_BYTES >> grid.EAST & grid.DOOR, _BYTES >> grid.SOUTH & grid.DOOR)
-)
-_FEATURES = {  # by `contents << 8 | marks`; the first that applies
-    grid.DANGER << 8 | grid.BURNING | grid.HAZARD | grid.NOXIOUS: -1,
-    grid.PRIZE << 8: 1,
-    grid.CLOUD | grid.DARK: -0.5,
-    grid.LOOT << 8: 0.5,
-}
-_FEATURE = np.select([np.arange(1 << 14) & bits != 0 for bits in _FEATURES], [*_FEATURES.values()]).astype(np.float32)
 
 
 class Word(Record):
@@ -119,6 +104,6 @@ def _read_row(world: World, y: int, room: int, out: Any, place: int) -> None:
     for x in range(width):
         square, at = world.squares[grid.square_at(x, y)], place + x * _PER_SQUARE
         floor, edges, feature = square.floor & 255, square.edges & 255, (square.contents & 63) << 8 | square.marks
-        out[at], out[at + 1], out[at + 2], out[at + 3] = _FLOORS[floor], _EAST[edges], _SOUTH[edges], _FEATURE[feature]
+        out[at], out[at + 1], out[at + 2], out[at + 3] = FLOOR[floor], EAST[edges], SOUTH[edges], FEATURE[feature]
     if width < room:
         fill(out, place + width * _PER_SQUARE, (room - width) * _PER_SQUARE, 0)

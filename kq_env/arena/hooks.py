@@ -80,6 +80,17 @@ def vigour(world: World, me: int) -> float:
 
 
 @hook
+def reports_harm(game: Game) -> bool:
+    """Whether the ruleset calls `tallies.harm` wherever life is lost. If not, damage and killers are estimated."""
+    return False
+
+
+@hook
+def reorient(view: World) -> None:
+    """Work out `objective.square` again, if it follows from enemies: some have just been hidden from this view."""
+
+
+@hook
 def describe_self(view: World, me: int, out: Own) -> None:
     """Fill in the ruleset's part of a living fighter's observation. `out` starts as zeros."""
 

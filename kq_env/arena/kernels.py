@@ -7,11 +7,12 @@ from kq_env.arena.actions import any_legal
 from kq_env.arena.dice import Dice, seed_dice
 from kq_env.arena.layout import Observation
 from kq_env.arena.observation import observe
+from kq_env.arena.rewards import DENSE, SHAPING, STEP_LIMIT, earned, steps_played, write_totals
 from kq_env.arena.rounds import declare, play_step, start_game
 from kq_env.arena.shaping import Standings, grain_of, potential, weigh
 from kq_env.arena.state import ALIVE, DRAW, ONGOING, UNDECIDED, Fighter, Game, Setup, World, has_bit
 from kq_env.arena.wayfinding import TeamPaths, find_paths
-from kq_env.native import Ints, prefetch, rule, scratch
+from kq_env.native import Ints, copy_run, fill, prefetch, rule, scratch
 from kq_env.native.records import CACHE_LINE
 from kq_env.native.threads import next_game
 
@@ -35,7 +36,7 @@ def advance(
     pool: Sequence[Fighter],
     orders: int,
     actions: Any,
-    shaping: float,
+    terms: Any,
     first: int,
     grids: Any,
     observations: Sequence[Observation],
@@ -44,12 +45,15 @@ def advance(
     flags: Any,
     outcomes: Any,
     potentials: Any,
+    tallies: Any,
+    totals: Any,
 ) -> None:
     """Move each game on, and report on the seats from `first`, as many as `rewards` has columns.
 
     Observations are written only if there is room for them, and in the same pass, while the game is in the cache.
+    `totals` is written only for the games that end. `rewards` lays out both it and `terms`.
     """
-    setup, watched = setups[0], rewards.shape[1]
+    setup, watched, shaping = setups[0], rewards.shape[1], float(terms[SHAPING])
     before, after, grain = scratch(Standings), scratch(Standings), grain_of(shaping)
     paths = scratch(TeamPaths)
     upcoming = next_game(taken, thread, -1, len(games))
@@ -60,22 +64,33 @@ def advance(
         if orders & SKIP_ONGOING != 0 and not ended:
             continue
         playing = orders & PLAY != 0 and not ended
+        played = steps_played(game.world) + 1  # once this step has been
+        if shaping != 0:
+            weigh(game, before)
         if playing:
             _warm_up_row(actions, following)
-            if shaping != 0:
-                weigh(game, before)
             declare(game, actions[index], setup.slots)
             play_step(game)
-            if shaping != 0:
-                weigh(game, after)
+            if game.outcome == ONGOING and played >= terms[STEP_LIMIT]:
+                game.outcome = UNDECIDED
+        if shaping != 0:
+            weigh(game, after)
         outcome = outcomes[index] = game.outcome if playing else ONGOING
+        tallied = playing and game.tallied
+        if tallied:
+            copy_run(tallies, index * watched, game.tallies, first, watched)
+        else:
+            fill(tallies, index, 1, 0)
+        for column in range(watched if outcome != ONGOING else 0):
+            write_totals(game, first + column, played, terms, totals[index, column])
+        earning = tallied and (outcome != ONGOING or terms[DENSE] != 0)
         for column in range(watched):
-            team = game.world.fighters[first + column].team
             owed = paid = 0.0
-            if playing and shaping != 0:
+            if shaping != 0:
+                team = game.world.fighters[first + column].team
                 paid, owed = potential(before, team, shaping, grain), potential(after, team, shaping, grain)
-            rewards[index, column] = owed - paid + (0 if outcome <= DRAW else 1 if outcome == team else -1)
-            potentials[index, column] = owed
+            gained = earned(game.tallies, game.world, first + column, terms) if earning else 0.0
+            rewards[index, column], potentials[index, column] = owed - paid + gained, owed
             flags[WAS_MASKED, index, column] = playing and has_bit(game.masked, first + column)
             flags[TERMINATED, index, column] = outcome >= DRAW
             flags[TRUNCATED, index, column] = outcome == UNDECIDED

@@ -2,10 +2,11 @@
 
 from kq_env.arena import hooks
 from kq_env.arena.board import blocked, edge, is_inner, is_water, marked, put_edge, shade, visit
-from kq_env.arena.events import DIED, tell, tell_only, witnesses
+from kq_env.arena.events import tell_death, tell_only, witnesses
 from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, MAX_SIDE, VISITED, WALL, Square, beside
 from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
 from kq_env.arena.state import ALIVE, DEAD, EVERYONE, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
+from kq_env.arena.tallies import tally_removal
 from kq_env.native import Ints, Record, copy_front, copy_public, lowest_bit, rule, scratch, span
 
 
@@ -83,8 +84,9 @@ def place(game: Game, seat: int, square: int) -> None:
 def remove(game: Game, seat: int, status: int) -> None:
     """Take a fighter out of play as DEAD or GONE. Teams that perceive it know at once; others must find the body."""
     world = game.world
+    killer = tally_removal(game, seat, status)
     if status == DEAD:
-        tell(game, DIED, seat, 0, 0, 0, 0)
+        tell_death(game, seat, killer)
     watching = witnesses(game, seat)
     world.fighters[seat].status = status
     world.fighters[seat].sees = 0

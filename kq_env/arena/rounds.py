@@ -20,6 +20,7 @@ from kq_env.arena.state import (
     ONGOING,
     SIGHT_ROWS,
     UNSEEN,
+    Choices,
     Fighter,
     Game,
     Setup,
@@ -29,6 +30,7 @@ from kq_env.arena.state import (
     team_bits,
     with_status,
 )
+from kq_env.arena.tallies import clear_game, clear_step, estimate_harm, tally_result
 from kq_env.native import Ints, copy_record, copy_run, count_bits, fill, lowest_bit, rule, scratch, wipe
 
 
@@ -55,6 +57,7 @@ def start_game(game: Game, setup: Setup, pool: Sequence[Fighter], seed: int) -> 
     for seat in range(seats(world)):
         if world.fighters[seat].status == ALIVE:
             place(game, seat, world.fighters[seat].square)
+    clear_game(game)
     set_goal(game, setup)
     spread_fire(game)
     open_step(game)
@@ -130,7 +133,9 @@ def declare(game: Game, actions: Ints, slots: Ints) -> None:
 def play_step(game: Game) -> None:
     world = game.world
     game.event_count = 0
+    clear_step(game)
     hooks.resolve(game)
+    estimate_harm(game)
     if world.step + 1 < world.steps:
         world.step += 1
     else:
@@ -141,9 +146,12 @@ def play_step(game: Game) -> None:
 @rule
 def _end_round(game: Game) -> None:
     world = game.world
+    game.closing = True
     burn(game)
     hooks.close_round(game)
+    estimate_harm(game)
     game.outcome = judge_round(game)
+    tally_result(game)
     if game.outcome == ONGOING:
         world.round += 1
         world.step = 0
@@ -166,13 +174,23 @@ def list_choices(view: World) -> None:
     living, ours = with_status(view, ALIVE), team_bits(view, view.team)
     allies, enemies = count_bits(living & ours) - 1, count_bits((living | with_status(view, UNSEEN)) & ~ours)
     for me in range(view.first[view.team], view.first[view.team + 1]):
-        fill(view.choices[me].legal, 0, WORDS, 0)
-        allow(view.choices[me], WAIT)
+        clear_choices(view.choices[me])
     acting = living & ours
     while acting:
         me = lowest_bit(acting)
         acting &= acting - 1
-        choices = view.choices[me]
-        choices.others, choices.allies_alive, choices.enemies_left = living & ~(1 << me), allies, enemies
-        rank_fighters(view, me)
-        hooks.offer(view, me)
+        view.choices[me].allies_alive, view.choices[me].enemies_left = allies, enemies
+        offer_choices(view, me, living)
+
+
+@rule
+def clear_choices(choices: Choices) -> None:
+    fill(choices.legal, 0, WORDS, 0)
+    allow(choices, WAIT)
+
+
+@rule
+def offer_choices(view: World, me: int, living: int) -> None:
+    view.choices[me].others = living & ~(1 << me)
+    rank_fighters(view, me)
+    hooks.offer(view, me)

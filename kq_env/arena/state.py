@@ -39,6 +39,9 @@ NO_TASK, REACH, HOLD, CARRY = range(4)
 TASK_NAMES = ("none", "reach", "hold", "carry")
 MAX_HOLD = 100  # rounds
 
+TALLIES = ("win", "loss", "damage_dealt", "damage_taken", "kills", "death", "friendly_damage", "friendly_kills")
+EPISODE_LUCK = 1 << 15  # `luck // EPISODE_LUCK` lasts a whole episode, even if its dice are seeded afresh
+
 
 class Fighter(Record):
     """An enemy who perceives a fighter learns its public fields, and only those."""
@@ -161,6 +164,10 @@ class Placement(Record):
     turn: int = span(0, 7)
 
 
+class Tally(Record):
+    counts: Ints = span(0, 2**31 - 1, len(TALLIES))
+
+
 class Game(Record):
     dice: Dice = one(Dice)
     seed: int = span(0, MAX_SEED)
@@ -174,10 +181,16 @@ class Game(Record):
     moved: int = span(0, EVERYONE)  # a bit for each fighter who has only changed square since then
     unsurveyed: int = span(0, EVERYONE)  # a bit for each who may have new changes to the map to take in
     veiled: bool = flag()  # `veils` is in use
+    tallied: bool = flag()  # `tallies` is not all zeros
+    closing: bool = flag()  # the declarations have been played, and the round is ending
+    harmed_by: Ints = span(NOBODY, MAX_FIGHTERS - 1, MAX_FIGHTERS)  # who last harmed each fighter in this step
+    lives: Ints = span(0, 100, MAX_FIGHTERS)  # see `tallies.estimate_harm`
     event_count: int = span(0, MAX_EVENTS)
     news_count: int = span(0, MAX_SIDE * MAX_SIDE)
     news: Sequence[News] = many(News, MAX_SIDE * MAX_SIDE)
     events: Sequence[Event] = many(Event, MAX_EVENTS)  # of the last step
+    tallies: Sequence[Tally] = many(Tally, MAX_FIGHTERS)  # of the last step
+    totals: Sequence[Tally] = many(Tally, MAX_FIGHTERS)  # of the game so far
     world: World = one(World)
     views: Sequence[World] = many(World, MAX_TEAMS)
     veils: Ints = span(0, 2**63 - 1, MAX_TEAMS * SIGHT_ROWS)  # like `opaque`, by team: open edges taken for walls

@@ -33,8 +33,14 @@ class Search(Record):
 @rule
 def find_paths(view: World, found: TeamPaths) -> None:
     """Fill in the paths of each of the team's living fighters."""
+    find_paths_of(view, team_bits(view, view.team), found)
+
+
+@rule
+def find_paths_of(view: World, seekers: int, found: TeamPaths) -> None:
+    """Likewise for some of the team, given as a bit for each."""
     living = with_status(view, ALIVE)
-    ours = living & team_bits(view, view.team)
+    ours, enemies = living & seekers, living & ~team_bits(view, view.team)
     for me in range(view.first[view.team], view.first[view.team + 1]):
         wipe(found.seats[me])
     search = scratch(Search)
@@ -44,7 +50,7 @@ def find_paths(view: World, found: TeamPaths) -> None:
         if kind == _OBJECTIVE:
             wanted = _mark_objective(view, sources)
         elif kind == _TRAIL:
-            wanted = _mark_trail(view, living & ~ours, sources)
+            wanted = _mark_trail(view, enemies, sources)
         elif kind == _UNEXPLORED:
             wanted = _mark_unexplored(view, sources)
         else:

@@ -3,7 +3,7 @@ import pytest
 
 from kq_agents.match import score
 from kq_agents.planner import Planner
-from kq_agents.planner.determinisation import runs_in_use
+from kq_agents.planner.copying import runs_in_use
 from kq_agents.planner.rollouts import Rollouts
 from kq_env import Batch, load_bot
 from kq_env.errors import KillQuestError

@@ -68,6 +68,17 @@ def only_finals_of(info, ended):
     return info | {"final_obs": list(info["final_obs"]), "final_info": final_info}
 
 
+@pytest.mark.parametrize("limits", [{"max_episode_steps": 9}, {"max_episode_steps": 20, "max_cycles": 9}])
+def test_gymnasiums_step_limit_truncates_a_native_batch_and_cancels_its_shaping(limits):
+    envs = make_vec(16, shaping=1, **limits)
+    envs.reset(seed=0)
+    _, rewards, terminated, truncated, _ = zip(*(envs.step(np.zeros((16, 4), int)) for _ in range(9)), strict=True)
+    cut = ~np.any(terminated, axis=0)
+    assert np.array(truncated)[:, cut].all(axis=1).tolist() == [False] * 8 + [True]
+    assert np.any(np.array(rewards)[:, cut])
+    assert not np.sum(rewards, axis=0)[cut].any()
+
+
 def test_vector_wrappers_work():
     envs = RecordEpisodeStatistics(make_vec(4))
     envs.reset(seed=0)

@@ -7,6 +7,8 @@ import pickle
 import numpy as np
 import pettingzoo
 import pytest
+from pettingzoo.test import api_test, parallel_api_test
+from pettingzoo.utils import parallel_to_aec
 
 import kq_env
 from kq_env import KillQuestError
@@ -137,6 +139,7 @@ def test_a_bad_action_is_named_and_changes_nothing(spoil, message):
     [
         ({"max_cycle": 3}, "did you mean 'max_cycles'"),
         ({"max_cycles": 0}, "max_cycles must be from 1"),
+        ({"max_cycles": 10**5000}, "max_cycles must be from 1 .* not a huge number"),
         ({"render_mode": "rgb"}, "unknown render_mode 'rgb'"),
         ({"render_team": "green"}, "unknown team 'green'"),
         ({"form": "flatt"}, "did you mean 'flat'"),
@@ -205,7 +208,60 @@ def test_unseeded_resets_follow_from_the_seed_but_clones_made_before_it_differ()
     assert (clones[0].state() != clones[1].state()).any()
 
 
-def test_the_mask_can_be_had_in_the_info():
-    observations, infos = kq_env.parallel_env(SNOWBALLS, mask_in_info=True).reset(seed=1)
-    assert_same(infos["red_2"]["action_mask"], observations["red_2"]["action_mask"])
-    assert set(started().step(by_agent(started()))[4]["red_0"]) == {"alive", "masked"}
+@pytest.mark.parametrize("form", ["bytes", "floats", "compact", "rllib"])
+def test_the_mask_can_be_moved_to_the_info(form):
+    env, twin = started(form=form, mask_in_info=True), started(form=form)
+    (observations, *_, infos), (usual, *_, usual_infos) = env.step(by_agent(env)), twin.step(by_agent(twin))
+    assert_same(infos["red_2"]["action_mask"], usual["red_2"].pop("action_mask"))
+    assert_same(observations["red_2"], usual["red_2"])
+    assert observations["red_2"] in env.observation_space("red_2")
+    assert set(usual_infos["red_0"]) == {"alive", "masked"}
+
+
+@pytest.mark.parametrize("form", ["floats", "compact", "flat", "rllib"])
+def test_a_held_float_observation_or_mask_never_changes(form):
+    env = started(form=form, mask_in_info=True)
+    observations, *_, infos = env.step(by_agent(env))
+    vector = observations["red_1"] if form == "flat" else [*observations["red_1"].values()][-1]
+    held = [vector[3:], env.step(by_agent(env))[4]["red_0"]["action_mask"][1:]]
+    saved = copy.deepcopy(held)
+    del observations, infos, vector
+    for seed in range(12):
+        env.reset(seed=seed)
+        assert_same(held, saved)
+
+
+@pytest.mark.parametrize("options", [{}, {"remove_fallen": True, "shaping": 1}, {"opponent": "hunter", "team": "blue"}])
+def test_the_aec_form_gives_what_pettingzoos_own_conversion_does(options):
+    ours, theirs = kq_env.env(SNOWBALLS, **options), parallel_to_aec(kq_env.parallel_env(SNOWBALLS, **options))
+    for env in (ours, theirs):
+        env.reset(seed=1)
+    for agent in ours.agent_iter():
+        assert (agent, ours.agents, ours.rewards) == (theirs.agent_selection, theirs.agents, theirs.rewards)
+        assert_same(ours.last(), theirs.last())
+        action = None if any(ours.last()[2:4]) else np.flatnonzero(ours.last()[0]["action_mask"])[-1]
+        for env in (ours, theirs):
+            env.step(action)
+    assert not theirs.agents
+
+
+def test_a_reset_has_every_info_key_and_an_unseeded_one_repeats_the_last_totals():
+    env = started()
+    last = play_out(env)[-1][1][4]["red_0"]
+    repeated, fresh = env.reset()[1]["red_0"], env.reset(seed=1)[1]["red_0"]
+    assert last.keys() == repeated.keys() == fresh.keys()
+    assert repeated["episode_length"] == last["episode_length"] > fresh["episode_length"] == 0
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # its advice on Dict observations
+@pytest.mark.parametrize("opponent", ["hunter", {"hunter": 1, "random": 1}])
+def test_one_team_passes_pettingzoos_checks(opponent):
+    options = {"opponent": opponent, "team": "blue", "form": "compact", "vision": "own"}
+    parallel_api_test(kq_env.parallel_env(SNOWBALLS, **options))
+    api_test(kq_env.env(SNOWBALLS, **options), num_cycles=200)
+
+
+def test_a_team_of_one_can_be_the_only_agent():
+    env = kq_env.parallel_env(snowballs(teams=[{"size": 1}, {"size": 2}]), opponent="hunter")
+    env.reset(seed=0)
+    assert list(play_out(env)[-1][1][1]) == ["red_0"]

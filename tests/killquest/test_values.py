@@ -11,7 +11,7 @@ import pytest
 
 from kq_env.arena import dice
 from kq_env.arena.grid import square_at
-from kq_env.arena.state import DEAD
+from kq_env.arena.state import DEAD, NOBODY
 from kq_env.interchange.narration import events_of
 from kq_env.rulesets.killquest import events, stats, tables, victory
 from kq_env.rulesets.killquest.fighting import blasts, grenades, melee, shooting, wounds
@@ -258,7 +258,7 @@ def blast(given):
         with mock.patch.object(blasts, "_wreck", lambda *_: None):
             return outcomes(
                 zone,
-                lambda: blasts.explode(zone.game, kind, square_at(squares, 0)),
+                lambda: blasts.explode(zone.game, kind, square_at(squares, 0), NOBODY),
                 lambda: sum(zone.all("hurt", "damage")),
             )
 

@@ -44,7 +44,7 @@ def by_agent(env, bot="hunter"):
     """A bot's actions for the agents of a `parallel_env`."""
     row = np.hstack([load_bot(bot).act(env.engine.team(team)) for team in range(len(env.scenario.teams))])[0]
     return {
-        agent: action for agent, action in zip(env.possible_agents, row.tolist(), strict=True) if agent in env.agents
+        agent: action for agent, action in zip(env.scenario.agents, row.tolist(), strict=True) if agent in env.agents
     }
 
 

@@ -15,7 +15,7 @@ SEED, STEPS = 1, 40
 
 def transcript(name):
     """Red's declarations are random on every third step, to reach rules that `hunter` does not."""
-    env = kq_env.parallel_env(name, max_cycles=STEPS, render_mode="ansi")
+    env = kq_env.parallel_env(name, render_mode="ansi")
     ruleset, game = env.scenario.ruleset, env.engine.game()
     observations, infos = env.reset(seed=SEED)
     names = [f"{agent} {name}" for agent, name in zip(env.agents, env.scenario.names(game), strict=True)]

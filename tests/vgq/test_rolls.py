@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from kq_env.arena.state import NOBODY
 from kq_env.rulesets.vgq.tables import WEAPON_NAMES
 from kq_env.rulesets.vgq.wounds import wound
 from support.dice import loaded, mean, odds
@@ -26,7 +27,7 @@ def damage(weapon):
 
     def hit():
         position["Bob"].hp, position.game.event_count = 100, 0
-        wound(position.game, position.seat("Bob"), WEAPON_NAMES.index(weapon), 0)
+        wound(position.game, position.seat("Bob"), WEAPON_NAMES.index(weapon), 0, NOBODY)
         return 100 - position["Bob"].hp
 
     return odds(hit)

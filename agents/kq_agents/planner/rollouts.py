@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_agents.planner.determinisation import copy_games, determinise_all, runs_in_use
+from kq_agents.planner.copying import copy_games, runs_in_use
 from kq_agents.planner.evaluation import evaluate_all
 from kq_agents.scripted.hunter import Hunter
 from kq_env.api.engine import PLAY, Engine
 from kq_env.api.team import TeamView
+from kq_env.arena.determinisation import determinise_all
 from kq_env.scenarios import Scenario, scenario_from
 
 HORIZON = 3  # steps, and then on to the end of the round

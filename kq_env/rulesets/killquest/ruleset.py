@@ -4,6 +4,7 @@ import random
 from types import MappingProxyType
 from typing import Any
 
+from kq_env.arena.tallies import reports_harm
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killquest import (
@@ -55,8 +56,10 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
         round.close_round,
         victory.judge,
         heists.carried_out,
+        heists.reorient,
         perception.perceives,
         wounds.scorch,
+        reports_harm,
         wounds.vigour,
         carrying.bytes_in_use,
         describe_self,

@@ -235,6 +235,7 @@ class Game(state.Game):
     salvage_rounds: int = span(0, MAX_ROUNDS)
     cash: Ints = span(0, 2**31 - 1, MAX_TEAMS)  # dollars from treasure
     goals: Ints = span(0, SQUARES - 1, MAX_FIGHTERS)  # the square that each fighter is aiming at: see `aiming.goal_of`
+    throwers: Ints = span(0, MAX_FIGHTERS, MAX_GRENADES)  # of the live grenades: a seat plus one, or 0 if unknown
     treasures_lost: int = span(0, 2 * AREA)  # carried out or wrecked, and not yet replaced
     gloomy: bool = flag()  # some square started dark
     loot_count: int = span(0, MAX_LOOT)

@@ -4,6 +4,7 @@ import random
 from types import MappingProxyType
 from typing import Any
 
+from kq_env.arena.tallies import reports_harm
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.killsplosion.actions import ACTIONS, DEED, HINTS, NO_DEED, STEPS, VERB
 from kq_env.rulesets.killsplosion.events import EVENTS
@@ -34,7 +35,7 @@ class Killsplosion(Ruleset[Roster, ScenarioFile]):
     steps, hints = STEPS, HINTS
     game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
     hooks = (
-        *(begin, offer, resolve, scorch, close_round),
+        *(begin, offer, resolve, scorch, close_round, reports_harm),
         *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),
     )
     roster_file, scenario_file = Roster, ScenarioFile

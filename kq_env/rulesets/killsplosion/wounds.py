@@ -5,6 +5,7 @@ from kq_env.arena.events import tell
 from kq_env.arena.grid import LOOT
 from kq_env.arena.knowledge import announce, remove
 from kq_env.arena.state import DEAD, NOBODY
+from kq_env.arena.tallies import harm
 from kq_env.native import Ints, rule
 from kq_env.rulesets.killsplosion.events import BURNED, HEALED, HURT, STOPPED
 from kq_env.rulesets.killsplosion.state import NEXT_ROUND, THIS_ROUND, Fighter, Game, World
@@ -91,12 +92,13 @@ def cushion(killer: Fighter, cover: int) -> int:
 
 
 @rule
-def _lose(game: Game, me: int, location: int, damage: int) -> int:
+def _lose(game: Game, me: int, location: int, damage: int, culprit: int) -> int:
     """Take points off one location, and return the damage that is left over."""
     killer = game.world.fighters[me]
     lost = min(damage, killer.hp[location] + 0)
     if lost > 0:
         killer.hp[location] -= lost
+        harm(game, me, culprit, lost)
         tell(game, HURT, me, lost, location, killer.hp[location], 0)
         if location == GROIN and killer.hp[GROIN] == 0:
             killer.winded |= NEXT_ROUND  # KS-H5
@@ -108,13 +110,13 @@ def wound(game: Game, me: int, location: int, damage: int, culprit: int) -> None
     """KS-H4: what a limb cannot take goes on to the chest. KS-21: Kevlar stops chest damage until it is used up."""
     killer = game.world.fighters[me]
     if location != CHEST:
-        damage = _lose(game, me, location, damage)
+        damage = _lose(game, me, location, damage, culprit)
     if location != HEAD:
         stopped = min(damage, killer.kevlar + 0)
         if stopped > 0:
             killer.kevlar -= stopped
             tell(game, STOPPED, me, stopped, killer.kevlar, 0, 0)
-        _lose(game, me, CHEST, damage - stopped)
+        _lose(game, me, CHEST, damage - stopped, culprit)
     _die_if_done_for(game, me, culprit)
 
 
@@ -135,7 +137,7 @@ def _die_if_done_for(game: Game, me: int, culprit: int) -> None:
 def scorch(game: Game, me: int) -> None:
     """KS-H1: the closing fire burns the chest, Kevlar or no."""
     tell(game, BURNED, me, 0, 0, 0, 0)
-    _lose(game, me, CHEST, roll(game.dice, FIRE_DICE, 6))
+    _lose(game, me, CHEST, roll(game.dice, FIRE_DICE, 6), NOBODY)
     _die_if_done_for(game, me, NOBODY)
 
 

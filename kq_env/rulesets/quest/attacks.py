@@ -44,11 +44,11 @@ def attack(game: Game, me: int, other: int, aim: int, extra_damage: int) -> None
     else:
         hit = beats_evasion(game, me, other, roll + bonus)
     if hit:
-        _land(game, other, aim, damage)
+        _land(game, other, aim, damage, me)
 
 
 @rule
-def _land(game: Game, me: int, aim: int, damage: int) -> None:
+def _land(game: Game, me: int, aim: int, damage: int, attacker: int) -> None:
     """QST-17: what each aim does. QST-H3: a potion that is hit is lost, and its owner unhurt."""
     victim, effects = game.world.fighters[me], AIMS[aim]
     if aim == POTION:
@@ -56,7 +56,7 @@ def _land(game: Game, me: int, aim: int, damage: int) -> None:
         tell(game, SPILT, me, 0, 0, 0, 0)
     elif aim == DECAPITATE:
         tell(game, BEHEADED, me, 0, 0, 0, 0)
-    hurt(game, me, victim.health if aim == DECAPITATE else damage * effects.times)
+    hurt(game, me, victim.health if aim == DECAPITATE else damage * effects.times, attacker)
     if victim.status != ALIVE:
         return
     if effects.stuns:

@@ -93,7 +93,7 @@ def beats_parry(game: Game, me: int, other: int, total: int) -> bool:
         return True
     defender.parries -= 1
     if cuts_limb(defender, game.world.fighters[me]):
-        _cut_limb(game, me)
+        _cut_limb(game, me, other)
     elif total >= BREAKING_TOTAL:
         _break_weaker(game, me, other)
     return False
@@ -105,13 +105,13 @@ def cuts_limb(defender: Fighter, attacker: Fighter) -> bool:
 
 
 @rule
-def _cut_limb(game: Game, me: int) -> None:
+def _cut_limb(game: Game, me: int, other: int) -> None:
     """QST-10: a limb parried by a blade takes its own damage."""
     warrior = game.world.fighters[me]
     damage = WEAPONS[warrior.weapon].damage
     if damage >= warrior.health:
         tell(game, SEVERED, me, 0, 0, 0, 0)
-    hurt(game, me, damage)
+    hurt(game, me, damage, other)
 
 
 @rule
@@ -141,4 +141,4 @@ def absorb(game: Game, me: int, other: int, damage: int) -> None:
         wearer.dents = 0 if worn else wearer.dents + damage
     wearer.cuirass -= worn
     tell_of(game, ABSORBED, me, other, game.world.fighters[me].weapon, damage, wearer.cuirass, 0)
-    hurt(game, other, through)
+    hurt(game, other, through, me)

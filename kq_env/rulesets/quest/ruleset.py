@@ -3,6 +3,7 @@
 import random
 from typing import Any
 
+from kq_env.arena.tallies import reports_harm
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.quest.actions import ACTIONS, DEED, HINTS, JUMP, SLOT
 from kq_env.rulesets.quest.defences import armor, parries_each_round
@@ -25,7 +26,7 @@ class Quest(Ruleset[Roster, ScenarioFile]):
     steps, hints = ("action",), HINTS
     game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
     hooks = (
-        *(begin, offer, resolve, scorch, close_round),
+        *(begin, offer, resolve, scorch, close_round, reports_harm),
         *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),
     )
     roster_file, scenario_file = Roster, ScenarioFile

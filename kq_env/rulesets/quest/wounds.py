@@ -3,7 +3,8 @@
 from kq_env.arena.dice import die
 from kq_env.arena.events import tell
 from kq_env.arena.knowledge import remove
-from kq_env.arena.state import DEAD
+from kq_env.arena.state import DEAD, NOBODY
+from kq_env.arena.tallies import harm
 from kq_env.native import rule
 from kq_env.rulesets.quest.events import BURNED, DRANK, FLOORED, HURT, STUNNED
 from kq_env.rulesets.quest.state import NEXT_ROUND, THIS_ROUND, Fighter, Game, World
@@ -11,10 +12,11 @@ from kq_env.rulesets.quest.tables import FIRE_DIE, KINDS, POTION_HEALTH
 
 
 @rule
-def hurt(game: Game, me: int, damage: int) -> None:
+def hurt(game: Game, me: int, damage: int, culprit: int) -> None:
     """QST-H1: a fighter dies at 0 Health."""
     if damage > 0:
         warrior = game.world.fighters[me]
+        harm(game, me, culprit, min(damage, warrior.health))
         warrior.health = max(0, warrior.health - damage)
         tell(game, HURT, me, damage, warrior.health, 0, 0)
         if warrior.health == 0:
@@ -60,7 +62,7 @@ def drink(game: Game, me: int) -> None:
 def scorch(game: Game, me: int) -> None:
     """QST-H1: the closing fire."""
     tell(game, BURNED, me, 0, 0, 0, 0)
-    hurt(game, me, die(game.dice, FIRE_DIE))
+    hurt(game, me, die(game.dice, FIRE_DIE), NOBODY)
 
 
 @rule

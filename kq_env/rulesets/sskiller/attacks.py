@@ -85,8 +85,8 @@ def attack(game: Game, me: int, deed: int, target: int) -> None:
     result = skill_roll(game, me, deed, needed)
     hero.castings -= deed == STUN
     if result == FUMBLE:
-        _land(game, deed, me, hero.armour)
-    elif result >= SUCCESS and _land(game, deed, target, 0 if result == EXCEPTIONAL else other.armour):
+        _land(game, me, deed, me, hero.armour)
+    elif result >= SUCCESS and _land(game, me, deed, target, 0 if result == EXCEPTIONAL else other.armour):
         earn(hero, KILL_XP)  # SSK-H10
 
 
@@ -105,7 +105,7 @@ def _rush(game: Game, me: int, target: int) -> None:
 
 
 @rule
-def _land(game: Game, deed: int, victim: int, armour: int) -> bool:
+def _land(game: Game, me: int, deed: int, victim: int, armour: int) -> bool:
     """Let an attack take effect, and say whether it killed."""
     if deed == STUN:
         _stun(game, victim)
@@ -113,7 +113,7 @@ def _land(game: Game, deed: int, victim: int, armour: int) -> bool:
     rolled, row = roll(game.dice, 3, 6), int(ATTACKS[deed].row)
     wounds = wounds_from(rolled, row, armour)
     tell(game, WOUNDED, victim, rolled, row, armour, wounds)
-    return wound(game, victim, wounds)
+    return wound(game, victim, wounds, me)
 
 
 @rule

@@ -4,6 +4,7 @@ import random
 from types import MappingProxyType
 from typing import Any
 
+from kq_env.arena.tallies import reports_harm
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.sskiller import heuristics, masks, muster, odds, random_teams, round, wounds
 from kq_env.rulesets.sskiller.actions import ACTIONS, DEED
@@ -35,6 +36,7 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
         masks.offer,
         round.resolve,
         wounds.scorch,
+        reports_harm,
         round.close_round,
         wounds.vigour,
         describe_self,

@@ -4,7 +4,8 @@ from kq_env.arena.board import marked
 from kq_env.arena.events import tell
 from kq_env.arena.grid import BURNING
 from kq_env.arena.knowledge import remove
-from kq_env.arena.state import DEAD
+from kq_env.arena.state import DEAD, NOBODY
+from kq_env.arena.tallies import harm
 from kq_env.native import rule
 from kq_env.rulesets.sskiller.events import BURNT
 from kq_env.rulesets.sskiller.state import Game, World
@@ -12,12 +13,13 @@ from kq_env.rulesets.sskiller.tables import DEADLY_WOUNDS
 
 
 @rule
-def wound(game: Game, me: int, wounds: int) -> bool:
+def wound(game: Game, me: int, wounds: int, culprit: int) -> bool:
     """SSK-H4: three wounds in all kill; returns whether these did.
 
     SSK-16, SSK-H11: death is final only if the ring is empty, or in the fire.
     """
     hero = game.world.fighters[me]
+    harm(game, me, culprit, min(wounds, DEADLY_WOUNDS - hero.wounds))
     hero.wounds = min(hero.wounds + wounds, DEADLY_WOUNDS)
     if hero.wounds < DEADLY_WOUNDS:
         return False
@@ -30,7 +32,7 @@ def wound(game: Game, me: int, wounds: int) -> bool:
 def scorch(game: Game, me: int) -> None:
     """SSK-H11: the closing fire does one wound."""
     tell(game, BURNT, me, 0, 0, 0, 0)
-    wound(game, me, 1)
+    wound(game, me, 1, NOBODY)
 
 
 @rule

@@ -81,7 +81,7 @@ def _throw_grenade(game: Game, me: int, kind: int, target: int) -> None:
         victim = lowest_bit(covered)
         covered &= covered - 1
         if game.world.fighters[victim].status == ALIVE:  # a familiar may just have left
-            wound(game, victim, kind, 0)
+            wound(game, victim, kind, 0, me)
 
 
 @rule
@@ -105,7 +105,7 @@ def _strike(game: Game, me: int, kind: int, target: int, gap: int) -> None:
             against = _defend(game, victim)
             beaten &= against > total
             if total > against:
-                wound(game, victim, kind, charge)
+                wound(game, victim, kind, charge, me)
             elif total == against:
                 tell(game, TIED, victim, 0, 0, 0, 0)
     if beaten:

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from kq_env.arena.state import FOES, MAX_FIGHTERS, MAX_TEAMS
+from kq_env.arena.tallies import reports_harm
 from kq_env.rulesets.base import Recruit, Ruleset
 from kq_env.rulesets.schema import ScenarioFile
 from kq_env.rulesets.vgq import actions, heuristics, masks, muster, odds, round, surprise, wounds
@@ -30,6 +31,7 @@ class VideoGameQuest(Ruleset[Roster, ScenarioFile]):
         masks.offer,
         round.resolve,
         wounds.scorch,
+        reports_harm,
         surprise.close_round,
         wounds.judge,
         wounds.vigour,

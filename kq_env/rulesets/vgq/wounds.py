@@ -3,7 +3,8 @@
 from kq_env.arena.dice import die, roll
 from kq_env.arena.events import tell
 from kq_env.arena.knowledge import remove
-from kq_env.arena.state import ALIVE, DEAD, DRAW, GONE, ONGOING, seats
+from kq_env.arena.state import ALIVE, DEAD, DRAW, GONE, NOBODY, ONGOING, seats
+from kq_env.arena.tallies import harm
 from kq_env.native import rule
 from kq_env.rulesets.vgq.events import BURNT, HEALED, HURT, LEFT
 from kq_env.rulesets.vgq.state import Fighter, Game, World
@@ -13,7 +14,7 @@ DOUBLING_FACE = 5
 
 
 @rule
-def wound(game: Game, victim: int, kind: int, extra_dice: int) -> None:
+def wound(game: Game, victim: int, kind: int, extra_dice: int, culprit: int) -> None:
     """VGQ-12, VGQ-H5: deal a weapon's damage. A falchion or chainsaw doubles it if a damage die shows 5 or 6."""
     weapon = WEAPONS[kind]
     dice, damage, doubled = int(weapon.dice) + extra_dice, int(weapon.fixed), False
@@ -21,14 +22,15 @@ def wound(game: Game, victim: int, kind: int, extra_dice: int) -> None:
         face = die(game.dice, 6)
         damage += face
         doubled |= bool(weapon.doubling) and face >= DOUBLING_FACE
-    _hurt(game, victim, dice, doubled, damage * (1 + doubled))
+    _hurt(game, victim, dice, doubled, damage * (1 + doubled), culprit)
 
 
 @rule
-def _hurt(game: Game, victim: int, dice: int, doubled: bool, damage: int) -> None:
+def _hurt(game: Game, victim: int, dice: int, doubled: bool, damage: int, culprit: int) -> None:
     """VGQ-H9: 0 HP kills, and the dead fighter's familiar leaves."""
     world = game.world
     fighter = world.fighters[victim]
+    harm(game, victim, culprit, min(damage, fighter.hp))
     fighter.hp = max(0, fighter.hp - damage)
     tell(game, HURT, victim, dice, doubled, damage, fighter.hp)
     if fighter.hp == 0:
@@ -52,7 +54,7 @@ def use_medkit(game: Game, me: int) -> None:
 def scorch(game: Game, me: int) -> None:
     """VGQ-H9: the closing fire does 6d6."""
     tell(game, BURNT, me, 0, 0, 0, 0)
-    _hurt(game, me, FIRE_DICE, False, roll(game.dice, FIRE_DICE, 6))
+    _hurt(game, me, FIRE_DICE, False, roll(game.dice, FIRE_DICE, 6), NOBODY)
 
 
 @rule

@@ -18,7 +18,7 @@ BLAST_RADIUS = 2
 
 
 @rule
-def explode(game: Game, kind: int, square: int) -> None:
+def explode(game: Game, kind: int, square: int, culprit: int) -> None:
     """GREN-9, GREN-13: one roll for all, halved for each square of open path. Friends are hit like anyone else."""
     world, flood = game.world, scratch(Flood)
     dice, multiplier = wounds.roll_dice_of(game, kind), wounds.roll_multiplier_of(game, kind)
@@ -29,7 +29,7 @@ def explode(game: Game, kind: int, square: int) -> None:
         fighter = world.fighters[seat]
         if fighter.status == ALIVE and flood.steps[fighter.square] != FAR:
             damage = dice * wounds.through_armour(game, fighter.armoured, multiplier)
-            wounds.hurt(game, seat, damage >> flood.steps[fighter.square], events.BLAST)
+            wounds.hurt_by(game, seat, damage >> flood.steps[fighter.square], events.BLAST, culprit)
     _wreck(game, flood, dice * multiplier)
 
 

@@ -13,7 +13,7 @@ from kq_env.rulesets.killquest import actions, events
 from kq_env.rulesets.killquest.fighting import clouds
 from kq_env.rulesets.killquest.fighting.blasts import explode
 from kq_env.rulesets.killquest.fighting.defence import is_sheltered, square_defence
-from kq_env.rulesets.killquest.fighting.wounds import kill
+from kq_env.rulesets.killquest.fighting.wounds import kill_by
 from kq_env.rulesets.killquest.gear import items
 from kq_env.rulesets.killquest.gear.carrying import find, remove_item, take_stock
 from kq_env.rulesets.killquest.state import COMBAT_STEP, MAX_GRENADES, NONE, Fighter, Game, World
@@ -94,13 +94,13 @@ def _hurl(game: Game, me: int, kind: int, due: int) -> None:
         square = fly(game, me, kind, game.goals[me], fighter.dex + fighter.weapon_levels[items.EXPLOSIVE])
     tell_at(game, events.LANDED, square, kind, 0)
     if kind == items.EXPLOSIVE:
-        _add_live(game, square, due)
+        _add_live(game, me, square, due)
     else:
-        _go_off(game, kind, square)
+        _go_off(game, me, kind, square)
 
 
 @rule
-def _go_off(game: Game, kind: int, square: int) -> None:
+def _go_off(game: Game, me: int, kind: int, square: int) -> None:
     if kind == items.SMOKE:
         clouds.release_smoke(game, square)
     elif kind == items.CS:
@@ -108,7 +108,7 @@ def _go_off(game: Game, kind: int, square: int) -> None:
     elif kind == items.FLARE:
         clouds.light_flare(game, square)
     else:
-        explode(game, kind, square)
+        explode(game, kind, square, me)
 
 
 @rule
@@ -130,14 +130,15 @@ def launch(game: Game, me: int) -> None:
     if kind == items.LAW:
         remove_item(fighter.kit, fighter.main)
     take_stock(fighter)
-    _go_off(game, kind, fly(game, me, kind, game.goals[me], attack))
+    _go_off(game, me, kind, fly(game, me, kind, game.goals[me], attack))
 
 
 @rule
-def _add_live(game: Game, square: int, due: int) -> None:
+def _add_live(game: Game, me: int, square: int, due: int) -> None:
     world = game.world
     if world.grenade_count < MAX_GRENADES:
         world.grenades[world.grenade_count].square, world.grenades[world.grenade_count].due = square, due
+        game.throwers[world.grenade_count] = me + 1
         world.grenade_count += 1
         world.squares[square].contents |= DANGER
         announce(game, square)
@@ -155,15 +156,18 @@ def live_at(world: World, square: int) -> int:
 
 
 @rule
-def _remove_live(game: Game, index: int) -> None:
+def _remove_live(game: Game, index: int) -> int:
+    """Return who threw it."""
     world = game.world
-    square = world.grenades[index].square
+    square, thrower = world.grenades[index].square, game.throwers[index] - 1
     world.grenade_count -= 1
     if index < world.grenade_count:
         copy_record(world.grenades[index], world.grenades[world.grenade_count])
+        game.throwers[index] = game.throwers[world.grenade_count]
     if live_at(world, square) == NONE:
         world.squares[square].contents &= ~DANGER
         announce(game, square)
+    return thrower
 
 
 @rule
@@ -171,9 +175,9 @@ def smother(game: Game, me: int) -> None:
     """GREN-7: one dies, and nothing else is harmed."""
     index = live_at(game.world, game.world.fighters[me].square)
     if index != NONE:
-        _remove_live(game, index)
+        thrower = _remove_live(game, index)
         tell(game, events.SMOTHERED, me, 0, 0, 0, 0)
-        kill(game, me)
+        kill_by(game, me, thrower)
 
 
 @rule
@@ -184,11 +188,11 @@ def throw_back(game: Game, me: int) -> None:
     if index == NONE:
         return
     due = game.world.grenades[index].due
-    _remove_live(game, index)
+    thrower = _remove_live(game, index)
     if attempt(game, me, events.GRAB, fighter.dex, GRAB_NEED) and is_lucky(game, me, 3):
         _hurl(game, me, items.EXPLOSIVE, due)
     else:
-        explode(game, items.EXPLOSIVE, fighter.square)
+        explode(game, items.EXPLOSIVE, fighter.square, thrower)
 
 
 @rule
@@ -198,8 +202,7 @@ def burst_grenades(game: Game) -> None:
     for index in range(world.grenade_count - 1, -1, -1):
         square = world.grenades[index].square
         if world.grenades[index].due <= world.round:
-            _remove_live(game, index)
-            explode(game, items.EXPLOSIVE, square)
+            explode(game, items.EXPLOSIVE, square, _remove_live(game, index))
 
 
 @rule

@@ -41,7 +41,7 @@ def blow(game: Game, me: int, other: int, kind: int, aimed: bool) -> None:
     tell_of(game, events.ROLLED, me, other, attack, rolled, defence, damage)
     if kind == items.TASER and damage != events.MISS:
         wounds.stun(game, other, wounds.roll_stun(game))
-    wounds.wound(target, damage)
+    wounds.inflict(game, other, damage, me)
     wounds.settle(game, other)
 
 

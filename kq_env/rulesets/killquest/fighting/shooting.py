@@ -119,7 +119,7 @@ def _shoot(game: Game, volley: Volley, gun: Item, rolled: int) -> None:
     damage = events.MISS
     if attack + rolled > defence:
         damage = strike_home(game, volley, gun)
-        wounds.wound(target, damage)
+        wounds.inflict(game, volley.target, damage, me)
     tell_of(game, events.ROLLED, me, volley.target, attack, rolled, defence, damage)
     if volley.defence < attack + rolled <= defence:
         _strike_shield(game, volley, gun)
@@ -148,7 +148,7 @@ def _strike_shield(game: Game, volley: Volley, gun: Item) -> None:
             tell_of(game, events.SHIELDED, volley.shooter, volley.target, absorbed, 0, 0, 0)
             if shield.amount == 0:
                 tell_of(game, events.SHIELD_BROKE, volley.shooter, volley.target, damage - absorbed, 0, 0, 0)
-                wounds.wound(target, damage - absorbed)
+                wounds.inflict(game, volley.target, damage - absorbed, volley.shooter)
                 remove_item(target.kit, index)
                 take_stock(target)
             return

@@ -9,7 +9,7 @@ from kq_env.native import rule, scratch
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.fighting.defence import is_sheltered
 from kq_env.rulesets.killquest.fighting.shooting import Volley, close_volley, fire_gun, open_volley, strike_home
-from kq_env.rulesets.killquest.fighting.wounds import wound
+from kq_env.rulesets.killquest.fighting.wounds import inflict
 from kq_env.rulesets.killquest.state import TRICK_SHOOTING, Game, World
 from kq_env.rulesets.killquest.stats import attempt, is_lucky
 from kq_env.rulesets.killquest.tables import ITEMS
@@ -51,7 +51,7 @@ def trick_shot(game: Game, me: int, other: int) -> None:
         if victim != NOBODY:
             damage = strike_home(game, volley, gun)
             tell(game, events.HURT, victim, damage, events.RICOCHET, 0, 0)
-            wound(world.fighters[victim], damage)
+            inflict(game, victim, damage, me)
     close_volley(game, volley)
 
 

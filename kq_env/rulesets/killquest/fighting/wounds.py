@@ -3,7 +3,8 @@
 from kq_env.arena.dice import die, roll
 from kq_env.arena.events import tell
 from kq_env.arena.knowledge import remove
-from kq_env.arena.state import ALIVE, DEAD
+from kq_env.arena.state import ALIVE, DEAD, NOBODY
+from kq_env.arena.tallies import harm
 from kq_env.native import rule, wipe
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.gear.carrying import take_stock
@@ -46,6 +47,13 @@ def wound(fighter: Fighter, damage: int) -> None:
 
 
 @rule
+def inflict(game: Game, me: int, damage: int, culprit: int) -> None:
+    """A `wound` that is someone's doing, or NOBODY's."""
+    harm(game, me, culprit, min(damage, game.world.fighters[me].hp))
+    wound(game.world.fighters[me], damage)
+
+
+@rule
 def settle(game: Game, me: int) -> None:
     """CORE-8: a fighter with no hit points is dead, and its gear lies where it fell."""
     fighter = game.world.fighters[me]
@@ -59,13 +67,24 @@ def settle(game: Game, me: int) -> None:
 
 @rule
 def hurt(game: Game, me: int, damage: int, cause: int) -> None:
+    hurt_by(game, me, damage, cause, NOBODY)
+
+
+@rule
+def hurt_by(game: Game, me: int, damage: int, cause: int, culprit: int) -> None:
     tell(game, events.HURT, me, damage, cause, 0, 0)
-    wound(game.world.fighters[me], damage)
+    inflict(game, me, damage, culprit)
     settle(game, me)
 
 
 @rule
 def kill(game: Game, me: int) -> None:
+    kill_by(game, me, NOBODY)
+
+
+@rule
+def kill_by(game: Game, me: int, culprit: int) -> None:
+    harm(game, me, culprit, game.world.fighters[me].hp)
     game.world.fighters[me].hp = 0
     settle(game, me)
 

@@ -3,7 +3,7 @@
 from kq_env.arena.events import tell
 from kq_env.native import copy_record, rule, scratch
 from kq_env.rulesets.killquest import events, tables
-from kq_env.rulesets.killquest.fighting.wounds import hurt
+from kq_env.rulesets.killquest.fighting.wounds import hurt_by
 from kq_env.rulesets.killquest.gear import carrying, items
 from kq_env.rulesets.killquest.gear.carrying import add_item, find, hands_for, hands_free, place_for, take_stock, use_up
 from kq_env.rulesets.killquest.gear.loot import drop, lay_down_new, remove_loot
@@ -234,8 +234,9 @@ def _pick_up(game: Game, me: int, index: int) -> None:
     copy_record(item, loot.item)
     tell(game, events.TOOK, me, item.kind, 0, 0, 0)
     if item.rig > 0 and loot.owner != me:  # GEAR-14, GEAR-15
+        rigger = loot.owner + 0
         remove_loot(game, index)
-        hurt(game, me, item.rig, events.RIG)
+        hurt_by(game, me, item.rig, events.RIG, rigger)
         return
     if item.kind == items.ROUNDS:
         item.amount = max(0, min(item.amount, carrying.room_for_rounds(fighter)))

@@ -35,6 +35,12 @@ def point_to_treasure(game: Game) -> None:
 
 
 @rule
+def reorient(view: World) -> None:
+    if view.objective.task == CARRY:
+        view.objective.square = _next_stop(view, view)
+
+
+@rule
 def _next_stop(world: World, view: World) -> int:
     """The exit nearest a known carrier; or else the nearest loose treasure, shut safe or exit, in that order."""
     start = NOWHERE

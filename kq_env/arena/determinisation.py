@@ -1,27 +1,22 @@
 """Determinisation: make whole games out of one team's view, drawing what it does not know at random."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from kq_env.arena import hooks
 from kq_env.arena.board import marked, random_square
 from kq_env.arena.dice import Dice, below, draw_seed, seed_dice
-from kq_env.arena.grid import INSIDE, NOWHERE, RADIUS, STRIDE
+from kq_env.arena.grid import INSIDE, NOWHERE
 from kq_env.arena.knowledge import glimpse
 from kq_env.arena.paths import Flood, flood_from
 from kq_env.arena.rounds import open_step
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, NOBODY, ONGOING, UNSEEN, Fighter, Game, Setup, World, has_bit, seats
-from kq_env.native import Record, copy_record, copy_run, rule, scratch, wipe
-from kq_env.rulesets.base import AnyRuleset
+from kq_env.arena.tallies import clear_game
+from kq_env.native import copy_record, rule, scratch, wipe
 
 PACE = 2  # steps a round that an enemy out of sight is supposed to wander
 HUDDLE = 4  # steps from a teammate, for an enemy who has never been seen
 TRIES = 12  # to find it a square out of sight
-LONG_LIST = 2048  # bytes; a longer array of a game, such as its events, is a list that starts out with a count of zero
 
 
 @rule
@@ -107,6 +102,7 @@ def determinise(game: Game, view: World, setup: Setup, pool: Sequence[Fighter], 
     for team in range(world.teams):
         _sample_view(game, team)
     game.stirred = True
+    clear_game(game)
     open_step(game)
     copy_record(game.views[view.team], view)  # so that each action names whom it names in the real game
 
@@ -122,31 +118,3 @@ def determinise_all(
     """Sample a game into each record, from the first view. Each `sample` gives another."""
     for index in range(len(games)):
         determinise(games[index], views[0], setups[0], pool, spares[0], sample + index)
-
-
-def copy_games(target: Any, source: Any, copies: int, runs: Any) -> None:
-    """Fill `target` with `copies` of each game of `source`. Both are [games, bytes]; only `runs` are copied."""
-    for index in range(len(target)):
-        for run in range(len(runs)):
-            copy_run(target[index], runs[run, 0], source[index // copies], runs[run, 0], runs[run, 1])
-
-
-def runs_in_use(ruleset: AnyRuleset, view: World) -> NDArray[np.int64]:
-    """[start, length] of the stretches of a game record that hold state on this view's map."""
-    used = np.ones(ruleset.game.dtype.itemsize, np.int8)
-
-    def keep(record: type[Record], base: int, name: str, first: int, end: int) -> None:
-        field, start = record.fields[name], base + record.offsets[name]
-        used[start : start + first * field.element.itemsize] = 0
-        used[start + end * field.element.itemsize : start + field.size] = 0
-
-    for name, field in ruleset.game.fields.items():
-        if field.count and field.size > LONG_LIST:
-            keep(ruleset.game, 0, name, 0, view.teams if name == "views" else 0)
-    views = [ruleset.game.offsets["views"] + team * ruleset.world.dtype.itemsize for team in range(view.teams)]
-    for base in (ruleset.game.offsets["world"], *views):
-        for name in ("fighters", "choices"):
-            keep(ruleset.world, base, name, 0, seats(view))
-        keep(ruleset.world, base, "squares", (RADIUS - 1) * STRIDE, (RADIUS + view.height + 1) * STRIDE)
-    starts, ends = np.flatnonzero(np.diff(used, prepend=0, append=0)).reshape(-1, 2).T
-    return np.stack([starts, ends - starts], axis=1)

@@ -1,0 +1,79 @@
+"""The kernel behind the float forms: observations in bytes go in, and come out as float32."""
+
+from typing import Any
+
+import numpy as np
+
+from kq_env.arena import square_values
+from kq_env.arena.grid import CONTENT_NAMES, MARK_NAMES, RADIUS
+from kq_env.arena.observation import CROP
+from kq_env.native import Ints, copy_run, rule
+from kq_env.native.threads import next_game
+
+EDGE_BITS, FLOOR_BITS, MARK_BITS, CONTENT_BITS = 8, 4, len(MARK_NAMES), len(CONTENT_NAMES)
+COMPACT_PLANES = ("east", "south", "feature", "occupant")
+EVERY_BIT = -1  # in place of a radius
+
+_PER_SQUARE = EDGE_BITS + FLOOR_BITS + MARK_BITS + CONTENT_BITS
+_BITS = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.float32).ravel()  # eight for each byte
+
+
+def unpack(
+    taken: Ints,
+    thread: int,
+    grids: Any,
+    fields: Any,
+    masks: Any,
+    factors: Any,
+    radius: int,
+    fields_out: Any,
+    map_out: Any,
+    map_start: int,
+    masks_out: Any,
+) -> None:
+    """Each array has a row for each fighter. The map is written from column `map_start`, and masks if there is room."""
+    row = next_game(taken, thread, -1, len(fields))
+    while row < len(fields):
+        source, out = fields[row], fields_out[row]
+        for field in range(len(factors)):
+            out[field] = source[field] * factors[field]
+        if radius == EVERY_BIT:
+            _every_bit(grids[row], map_out[row], map_start)
+        else:
+            _nearby(grids[row], radius, map_out[row], map_start)
+        if len(masks_out):
+            _widen(masks[row], masks_out[row])
+        row = next_game(taken, thread, row, len(fields))
+
+
+@rule
+def _every_bit(grid: Any, out: Any, start: int) -> None:
+    """The marks are copied as a whole byte, which is one store; the contents then overwrite its spare bit."""
+    for square in range(CROP * CROP):
+        at = start + square * _PER_SQUARE
+        copy_run(out, at, _BITS, 8 * int(grid[4 * square]), EDGE_BITS)
+        copy_run(out, at + EDGE_BITS, _BITS, 8 * int(grid[4 * square + 1]), FLOOR_BITS)
+        copy_run(out, at + EDGE_BITS + FLOOR_BITS, _BITS, 8 * int(grid[4 * square + 2]), 8)
+        copy_run(out, at + _PER_SQUARE - CONTENT_BITS, _BITS, 8 * int(grid[4 * square + 3]), CONTENT_BITS)
+
+
+@rule
+def _nearby(grid: Any, radius: int, out: Any, at: int) -> None:
+    for y in range(RADIUS - radius, RADIUS + radius + 1):
+        for square in range(y * CROP + RADIUS - radius, y * CROP + RADIUS + radius + 1):
+            edges, marks, contents = int(grid[4 * square]), int(grid[4 * square + 2]), int(grid[4 * square + 3]) & 63
+            out[at], out[at + 1] = square_values.EAST[edges], square_values.SOUTH[edges]
+            out[at + 2], out[at + 3] = square_values.FEATURE[contents << 8 | marks], square_values.OCCUPANT[contents]
+            at += 4
+
+
+@rule
+def _widen(mask: Any, out: Any) -> None:
+    whole = len(mask) >> 3
+    for eighth in range(whole):
+        bits = 0
+        for bit in range(8):
+            bits |= int(mask[8 * eighth + bit]) << bit
+        copy_run(out, 8 * eighth, _BITS, 8 * (bits & 255), 8)
+    for action in range(8 * whole, len(mask)):
+        out[action] = mask[action]
