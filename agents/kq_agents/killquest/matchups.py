@@ -41,7 +41,7 @@ class Matchup(Record):
 
 @rule
 def size_up(matchup: Matchup, view: World, attacker: Fighter, target: Fighter) -> None:
-    """An enemy's gun is taken to be full, and of dum-dums, which are the best buy."""
+    """An enemy's gun is taken to be full, and of dum-dums, which are the best buy; and its launcher empty."""
     own, able = attacker.team == view.team, not is_helpless(attacker)
     ammo = threats.loaded_ammo(attacker) if own else items.DUM_DUM
     rounds = rounds_at_hand(attacker) if own else ITEMS[attacker.weapon].holds
@@ -50,7 +50,7 @@ def size_up(matchup: Matchup, view: World, attacker: Fighter, target: Fighter) -
     matchup.margin = attacker.aim - BASE_DEFENCE - target.cover - shield_bonus(target, ammo)
     matchup.nimble = 0 if is_helpless(target) else 1
     matchup.gun_range = ITEMS[attacker.weapon].range if armed else NO_RANGE
-    missile = launched(attacker) if able else items.NOTHING
+    missile = launched(attacker) if able and (own or attacker.weapon == items.LAW) else items.NOTHING
     matchup.launch_range = min(launching_range(attacker), (attacker.aim + 6) // PER_SQUARE) if missile else NO_RANGE
     matchup.blast = int(harm.MOST * harm.blast_harm(missile, 0, target)) if missile else 0
     kind = melee_weapon(attacker)
