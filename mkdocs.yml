@@ -57,6 +57,7 @@ nav:
       - observations.md
       - Libraries: libraries.md
       - Scenarios: scenarios.md
+      - missions.md
       - KILLQUEST rosters: rosters.md
   - Training and evaluation:
       - training.md

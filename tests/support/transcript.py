@@ -1,6 +1,7 @@
 """One game of each shipped scenario, written out. To write them again: python tests/support/transcript.py"""
 
 import hashlib
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -37,5 +38,5 @@ def transcript(name):
 
 
 if __name__ == "__main__":
-    for each in shipped("scenario"):
+    for each in sys.argv[1:] or shipped("scenario"):
         (FOLDER / f"{each}.txt").write_text(transcript(each), encoding="utf-8", newline="\n")

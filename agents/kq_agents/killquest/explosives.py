@@ -18,7 +18,7 @@ from kq_env.rulesets.killquest.state import Fighter, World
 def blast_steps(view: World, centre: int, square: int) -> int:
     """The open path from a blast to a square; more than BLAST_RADIUS if it does not get there."""
     squares = distance(centre, square)
-    if squares > BLAST_RADIUS or clear_line(view, centre, square):
+    if squares == 0 or squares > BLAST_RADIUS:
         return squares
     ways = scratch(Choices)
     plan_routes(view, ways, centre, BLAST_RADIUS)

@@ -23,7 +23,7 @@ from kq_agents.killquest.reals import Reals, reals
 from kq_env.arena.actions import WAIT, foes_in_sight, is_legal, next_legal
 from kq_env.arena.board import marked
 from kq_env.arena.grid import HAZARD, NOWHERE, RADIUS, distance
-from kq_env.arena.paths import move_square, move_to, route_hazards, route_length
+from kq_env.arena.paths import FAR, Flood, flood_from, move_square, move_to, route_hazards, route_length
 from kq_env.arena.state import MAX_ACTIONS, MAX_FIGHTERS, MOVES, NOBODY, has_bit
 from kq_env.native import Ints, Record, count_bits, lowest_bit, many, one, rule, scratch, span
 from kq_env.rulesets.killquest import actions
@@ -89,6 +89,14 @@ def _nearest_move(view: World, me: int, square: int) -> int:
 
 
 @rule
+def _can_get_at(view: World, fighter: Fighter, seat: int) -> bool:
+    """An enemy in plain sight may be across water."""
+    flood, square = scratch(Flood), view.fighters[seat].square
+    flood_from(view, flood, fighter.square, distance(fighter.square, square))
+    return flood.steps[square] != FAR
+
+
+@rule
 def _charge_worth(view: World, plan: Plan, goal: Goal, me: int, seat: int) -> float:
     """A charge comes after the other moves, and so ends wherever its quarry has gone, if that is near enough."""
     fighter, choices, forecast = view.fighters[me], view.choices[me], plan.exchange.forecast
@@ -135,7 +143,7 @@ def _first_choice(view: World, plan: Plan, goal: Goal, me: int) -> int:
         move = next_legal(choices, move)
     for slot in range(min(foes_in_sight(view, me), CHARGES)):
         near = distance(fighter.square, view.fighters[choices.foes[slot]].square) <= fighter.run + RADIUS // 2
-        if near and is_legal(choices, actions.CHARGE + slot):
+        if near and is_legal(choices, actions.CHARGE + slot) and _can_get_at(view, fighter, choices.foes[slot]):
             _enlist(shortlist, actions.CHARGE + slot, _worth(view, plan, goal, me, actions.CHARGE + slot))
     return shortlist.moves[0]
 

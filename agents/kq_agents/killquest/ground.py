@@ -3,6 +3,7 @@
 from kq_agents.killquest import errands, harm, march, weights
 from kq_agents.killquest.explosives import grenade_harm
 from kq_agents.killquest.march import CAUTION, COHESION, WARINESS, Goal
+from kq_agents.killquest.objectives import post_worth
 from kq_agents.killquest.reals import Reals, reals
 from kq_agents.scripted.navigation import is_doomed
 from kq_env.arena.board import marked
@@ -55,7 +56,7 @@ def _isolation(view: World, footing: Footing, me: int, square: int) -> float:
 def standing_worth(view: World, footing: Footing, goal: Goal, me: int, square: int, steps: int) -> float:
     """What it is worth, in kills, to end a move of so many steps on a square: all but the fighting there."""
     fighter = view.fighters[me]
-    worth = -footing.life[0] * _peril(view, fighter, square)
+    worth = post_worth(view, goal, fighter.square, square) - footing.life[0] * _peril(view, fighter, square)
     if footing.fighting:
         eagerness = weights.EAGERNESS if items.is_gun(fighter.weapon) else weights.BRAWLERS_EAGERNESS
         worth += weights.HASTE * steps - eagerness * goal.steps[square] / goal.temper[CAUTION]

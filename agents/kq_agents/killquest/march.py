@@ -23,12 +23,14 @@ CAUTION = 0  # a factor on what its own lives are worth
 COHESION = 1  # what keeping together is worth on the march, in kills
 WARINESS = 2  # a factor on its fear of running into hidden hazards
 CAMPING = 3  # the chance that the enemy stays put
+URGENCY = 4  # what a step nearer the objective is worth, in kills
+POST = 5  # and standing on it
 
 
 class Goal(Flood):
     """Where the team is heading, and in what temper."""
 
-    temper: Reals = reals(4)
+    temper: Reals = reals(6)
 
 
 class Queue(Record):

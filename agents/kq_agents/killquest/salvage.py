@@ -2,11 +2,12 @@
 
 from kq_agents.killquest.errands import loot
 from kq_agents.killquest.matchups import stature
+from kq_agents.killquest.objectives import has_task
 from kq_agents.scripted.navigation import add_waypoint, approach, measure
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.grid import LOOT, PRIZE, square_at
 from kq_env.arena.paths import Flood, add_source, drain
-from kq_env.arena.state import NOBODY, has_bit
+from kq_env.arena.state import CARRY, NOBODY, has_bit, has_objective
 from kq_env.native import count_bits, lowest_bit, rule, scratch
 from kq_env.rulesets.killquest import actions, heuristics, state
 from kq_env.rulesets.killquest.gear import items
@@ -92,6 +93,18 @@ def _courier(view: World, fighters: int) -> int:
 
 
 @rule
+def _thieves(view: World, afoot: int) -> int:
+    """On a heist: whoever has the treasure; or else, in a quiet moment, one who has work to do where it stands."""
+    thieves = worker = 0
+    for me in range(view.first[view.team], view.first[view.team + 1]):
+        if has_bit(afoot, me):
+            thieves |= view.fighters[me].laden << me
+            able = view.fighters[me].sees == 0 and _work_here(view, me) != NOBODY
+            worker = 1 << me if able and (worker == 0 or carries(view.fighters[me], items.LOCKPICKS)) else worker
+    return thieves if thieves else worker
+
+
+@rule
 def treasure_hunters(view: World, team: int) -> int:
     """A bit for each who leaves the fighting to `salvage`: all after victory, and one if the rest can spare it."""
     afoot = 0
@@ -99,6 +112,8 @@ def treasure_hunters(view: World, team: int) -> int:
         afoot |= (has_bit(team, me) and view.fighters[me].height == 0) << me
     if view.victor != NOBODY or afoot == 0:
         return afoot
+    if has_objective(view.objective):
+        return _thieves(view, afoot) if view.objective.task == CARRY and has_task(view) else 0
     spare = count_bits(afoot) > OVERWHELMING * view.choices[lowest_bit(afoot)].enemies_left
     unhurried = view.fire_round == 0 or view.round + TREASURE_ROUNDS < view.fire_round
     if not spare or not unhurried or view.visible or view.exited or view.grenade_count:

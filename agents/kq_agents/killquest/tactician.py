@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_agents.killquest import goals, march
+from kq_agents.killquest import goals, march, objectives
 from kq_agents.killquest.combat import choose_combat_moves
 from kq_agents.killquest.footwork import choose_moves
 from kq_agents.killquest.march import Goal
+from kq_agents.killquest.preparation import can_prepare, prepare_the_way
 from kq_agents.killquest.salvage import salvage, treasure_hunters
 from kq_agents.scripted.base import Scripted
 from kq_env.api.team import TeamView
 from kq_env.arena.actions import WAIT, is_legal
 from kq_env.arena.board import inner_doors
 from kq_env.arena.grid import NOWHERE
-from kq_env.arena.paths import drain
+from kq_env.arena.paths import add_source, drain
 from kq_env.arena.state import ALIVE, NOBODY, has_bit, team_bits, with_status
 from kq_env.errors import KillQuestError
-from kq_env.native import rule, scratch
+from kq_env.native import lowest_bit, rule, scratch
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.killquest import actions
 from kq_env.rulesets.killquest.state import MOVE_STEP, World
@@ -30,7 +31,12 @@ from kq_env.rulesets.killquest.zone.demolition import would_shoot
 def choose_goal(view: World, goal: Goal, team: int) -> None:
     """Decide where the team is heading, and measure the way there."""
     drain(view, goal)
-    goals.add_quarry(view, goal, team)
+    if view.objective.square != NOWHERE:
+        add_source(goal, view.objective.square)
+    elif objectives.is_defending(view):  # it need only survive, so it stays together and lets the enemy come
+        add_source(goal, view.fighters[lowest_bit(team)].square)
+    else:
+        goals.add_quarry(view, goal, team)
     march.measure_way(view, goal, team)
 
 
@@ -64,12 +70,18 @@ def command(view: World, declared: Any) -> None:
     if team == 0:
         return
     goals.set_temper(view, goal, team)
+    objectives.set_resolve(view, goal)
     if view.step == MOVE_STEP:
         choose_goal(view, goal, team)
         choose_moves(view, goal, team, declared)
     else:
         choose_combat_moves(view, goal, team, declared)
-        _open_doors(view, goal, team, declared)
+        waiting = view.grenade_count > 0 and objectives.has_task(view)  # for a blast to do its work
+        if can_prepare(view, team):
+            choose_goal(view, goal, team)
+            waiting |= prepare_the_way(view, goal, team, declared)
+        if not (waiting or objectives.is_defending(view)):
+            _open_doors(view, goal, team, declared)
 
 
 def command_all(views: Sequence[World], declared: Any) -> None:
