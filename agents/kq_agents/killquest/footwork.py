@@ -16,7 +16,7 @@ from kq_agents.killquest.exchange import (
     weigh,
 )
 from kq_agents.killquest.forecast import foresee
-from kq_agents.killquest.futures import FUTURES
+from kq_agents.killquest.futures import FUTURES, Forecast
 from kq_agents.killquest.ground import Footing, standing_worth
 from kq_agents.killquest.march import CAMPING, CAUTION, Goal
 from kq_agents.killquest.reals import Reals, reals
@@ -35,7 +35,6 @@ from kq_env.rulesets.killquest.state import WALL_HEIGHT, Fighter, World
 GOOD_CLIMBER = 14  # STR, from which one long climb out of a pit is quicker than two short ones
 SHORTLIST = 4  # moves that are weighed a second time
 CHARGES = 2  # of the nearest enemies, those that a fighter thinks of charging
-HOPELESS = -1000
 
 
 class Shortlist(Record):
@@ -97,14 +96,31 @@ def _can_get_at(view: World, fighter: Fighter, seat: int) -> bool:
 
 
 @rule
+def _place_of(forecast: Forecast, seat: int) -> int:
+    """Which of a forecast's foes an enemy is, or NOBODY."""
+    for index in range(forecast.count):
+        if forecast.foes[index].seat == seat:
+            return index
+    return NOBODY
+
+
+@rule
+def _may_charge(view: World, plan: Plan, me: int, slot: int) -> bool:
+    """A charge is heedless of hazards, so there must be none on the way."""
+    fighter, choices = view.fighters[me], view.choices[me]
+    seat = choices.foes[slot]
+    near = distance(fighter.square, view.fighters[seat].square) <= fighter.run + RADIUS // 2
+    if not (near and is_legal(choices, actions.CHARGE + slot)) or _place_of(plan.exchange.forecast, seat) == NOBODY:
+        return False
+    safe = route_hazards(choices, _nearest_move(view, me, view.fighters[seat].square)) == 0
+    return safe and _can_get_at(view, fighter, seat)
+
+
+@rule
 def _charge_worth(view: World, plan: Plan, goal: Goal, me: int, seat: int) -> float:
     """A charge comes after the other moves, and so ends wherever its quarry has gone, if that is near enough."""
     fighter, choices, forecast = view.fighters[me], view.choices[me], plan.exchange.forecast
-    short, index, total = _nearest_move(view, me, view.fighters[seat].square), 0, 0.0
-    while index < forecast.count and forecast.foes[index].seat != seat:
-        index += 1
-    if index == forecast.count or route_hazards(choices, short):
-        return HOPELESS
+    short, index, total = _nearest_move(view, me, view.fighters[seat].square), _place_of(forecast, seat), 0.0
     for future in range(FUTURES):
         spot = forecast.foes[index].spots[future]
         move = short if spot.quarry == me else move_to(fighter.square, spot.square)
@@ -142,8 +158,7 @@ def _first_choice(view: World, plan: Plan, goal: Goal, me: int) -> int:
         _enlist(shortlist, move, _move_worth(view, plan, goal, me, move))
         move = next_legal(choices, move)
     for slot in range(min(foes_in_sight(view, me), CHARGES)):
-        near = distance(fighter.square, view.fighters[choices.foes[slot]].square) <= fighter.run + RADIUS // 2
-        if near and is_legal(choices, actions.CHARGE + slot) and _can_get_at(view, fighter, choices.foes[slot]):
+        if _may_charge(view, plan, me, slot):
             _enlist(shortlist, actions.CHARGE + slot, _worth(view, plan, goal, me, actions.CHARGE + slot))
     return shortlist.moves[0]
 
@@ -174,7 +189,7 @@ def _commit(view: World, plan: Plan, goal: Goal, me: int, action: int) -> None:
 @rule
 def _hindmost(view: World, plan: Plan, goal: Goal, waiting: int) -> int:
     """Whoever holds the team up chooses first, so that the rest keep to its pace."""
-    best, most = NOBODY, HOPELESS
+    best, most = NOBODY, -RADIUS - 1
     while waiting:
         seat = lowest_bit(waiting)
         waiting &= waiting - 1
