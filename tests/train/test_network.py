@@ -37,7 +37,7 @@ def one_team():
 def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sight(one_team):
     network = Network(one_team.ruleset, 32)
     features = network.extract(tensors(rows(one_team)))
-    own_width, enemy_width, _ = network.extractor.widths
+    own_width, enemy_width, *_ = network.extractor.widths
     enemy_row, column = np.divmod(features.sighting_entry.numpy() - len(features.own) * own_width, enemy_width)
     checked = []
     for choice, row, (walls, distance) in zip(
@@ -106,7 +106,7 @@ def test_the_onnx_file_computes_what_torch_does_and_names_no_path(tmp_path):
     one_team = mid_game("skirmish")
     network, observations = scrambled(one_team.ruleset), rows(one_team)
     network.calibrate(deciders(tensors(observations))[1])
-    assert observations["action_mask"][:, MOVES:].any()
+    assert observations["action_mask"][:, MOVES:][:, np.array(one_team.ruleset.actions.offsets[MOVES:]) > 0].any()
     (file := tmp_path / "policy.onnx").write_bytes(export(network, one_team.ruleset))
     assert b"network.py" not in file.read_bytes()
     for batch in (
@@ -116,3 +116,66 @@ def test_the_onnx_file_computes_what_torch_does_and_names_no_path(tmp_path):
     ):
         legal = batch["action_mask"] == 1
         np.testing.assert_allclose(Trained(file).logits(batch)[legal], play(network, batch)[0][legal], atol=1e-4)
+
+
+def scored_by(ruleset, scorer, table, column):
+    """A network that gives one point for one column of a table, and nothing else."""
+    network = Network(ruleset, 32).requires_grad_(False)
+    network.aimed.scorer.bias.zero_()
+    network.get_submodule(scorer).bias[network.labels[table].index(column)] = 1
+    return network
+
+
+def lone_fighter(ruleset, **fields):
+    """One who may do anything that names a square."""
+    observations = idle_observations(ruleset, 1)
+    observations["action_mask"][0, np.array(ruleset.actions.offsets) > 0] = 1
+    for name, value in fields.items():
+        observations["observation"][0, ruleset.fields.index(name)] = value
+    return observations
+
+
+def scoring(ruleset, network, observations):
+    return {ruleset.actions.names[action] for action in np.flatnonzero(play(network, observations)[0][0] > 0)}
+
+
+@pytest.mark.parametrize("path", ["objective", "trail", "unexplored", "safety"])
+def test_a_move_is_scored_by_its_progress_along_each_path(path):
+    ruleset = scenario("skirmish").ruleset
+    seen = lone_fighter(ruleset, **{f"paths.{path}.known": 1, f"paths.{path}.dx": 2, f"paths.{path}.dy": -1})
+    for progress, moves in {1: {"move_n1", "move_e1"}, 3: {"move_n1_e2"}, 4: {"move_n2_e2", "move_n1_e3"}}.items():
+        network = scored_by(ruleset, "scorer", "columns", f"paths.{path} {RADIUS + progress}")
+        found = scoring(ruleset, network, seen)
+        assert moves <= found if progress == 1 else moves == found
+        assert not scoring(ruleset, network, lone_fighter(ruleset))
+
+
+def test_a_move_is_scored_by_its_distance_from_the_objective():
+    ruleset = scenario("skirmish").ruleset
+    seen = lone_fighter(ruleset, **{"objective.dx": -3, "objective.dy": 2})
+    assert scoring(ruleset, scored_by(ruleset, "scorer", "columns", "objective 0"), seen) == {"move_s2_w3"}
+
+
+def test_a_throw_is_scored_by_its_square_with_a_head_for_each_verb_that_is_legal():
+    ruleset = scenario("skirmish").ruleset
+    seen = lone_fighter(ruleset, **{"enemies.0.present": 1, "enemies.0.dx": 1, "enemies.0.dy": -2})
+    network = scored_by(ruleset, "aimed.scorer", "aimed.columns", "sighting 0")
+    throws = {name for name in ruleset.actions.names[MOVES:] if name.endswith("_n2_e1")}
+    assert scoring(ruleset, network, seen) == throws and "throw_smoke_n2_e1" in throws
+    network = scrambled(ruleset)
+    before = play(network, seen)[0][0]
+    network.aimed.heads[network.labels["aimed.verbs"].index("throw_smoke_n1")] += 1
+    changed = np.array(ruleset.actions.names)[play(network, seen)[0][0] != before]
+    assert len(changed) == MOVES - 1 and all(name.startswith("throw_smoke") for name in changed)
+    network.extractor.pad_to = 1
+    aims = [len(network.extract(tensors(each)).aims) - 1 for each in (seen, idle_observations(ruleset, 9))]
+    assert aims == [len(throws), 0]
+
+
+def test_inputs_are_scaled_by_their_bounds_and_one_never_seen_to_vary_adds_no_noise():
+    ruleset, observed = scenario("skirmish").ruleset, deciders(tensors(rows(mid_game("duel"))))[1]
+    network = Network(ruleset, 32)
+    network.calibrate(observed)
+    at = network.labels["inputs"].index
+    assert network.standardise.scale[at("allies_alive")] * 11 < 6  # a duel has none, and `anything` up to 11
+    assert not network.encode.weight[:, at("allies_alive")].any() and network.encode.weight[:, at("me.hp")].all()

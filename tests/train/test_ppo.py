@@ -15,7 +15,7 @@ def deciding(values):
     nothing = torch.zeros(len(values))
     return Decisions(
         torch.tensor(list(values), dtype=torch.int64),
-        Features(*[nothing] * 10),
+        Features(*[nothing] * 11),
         nothing,
         nothing,
         torch.tensor(list(values.values())),

@@ -22,6 +22,14 @@ def test_options_replace_every_stage_and_minutes_are_shared(tmp_path):
     ]
 
 
+def test_samples_are_shared_too_and_a_small_budget_gets_fewer_games_unless_the_recipe_says(tmp_path):
+    (file := tmp_path / "mine.toml").write_text("minutes = 1\n[[then]]\nminutes = 3\ngames = 500\n")
+    stages = load_plan(file, samples=409_601).recipe.stages
+    assert [(each.samples, each.games) for each in stages] == [(102_400, 25), (307_201, 500)]
+    file.write_text("samples = 10_000_000\n[[then]]\nsamples = 30_000_000\n")
+    assert [(each.length, each.games) for each in load_plan(file, minutes=2).recipe.stages] == [(30, 1024), (90, 1024)]
+
+
 def test_a_recipe_saved_on_windows_reads_the_same_and_finds_files_beside_it(tmp_path):
     (tmp_path / "maps").mkdir()
     (tmp_path / "maps" / "small.toml").write_text("team_size = 2")
@@ -38,6 +46,10 @@ def test_a_recipe_saved_on_windows_reads_the_same_and_finds_files_beside_it(tmp_
         ("minuets = 1", "mine.toml: unknown key 'minuets'; did you mean 'minutes'"),
         ("minutes = nan", "mine.toml: minutes: .*finite"),
         ("minutes = true", "mine.toml: minutes: .*number"),
+        ("minutes = 1\nsamples = 5", "minutes or samples, not both"),
+        ("samples = 5\n[[then]]\nminutes = 1", "for every stage, or for none"),
+        ("team = 'rde'", "unknown team 'rde'"),
+        ("init = 'champoin'", "did you mean 'champion'"),
         ("version = 2", "reads format 1, not 2"),
         ("[[then]]\ngames = 0", r"mine.toml: then\[1\].games"),
         ("opponents = ['huntr']", "did you mean 'hunter'"),
@@ -56,6 +68,9 @@ def test_a_bad_recipe_is_refused_with_the_cause(tmp_path, text, message):
     [
         (["skirmsh"], "did you mean 'skirmish'"),
         (["--minutes", "0"], "minutes: must be greater than 0"),
+        (["--samples", "0"], "samples: must be"),
+        (["--samples", "9", "--minutes", "1"], "minutes or samples, not both"),
+        (["--team", "green"], "unknown team 'green'"),
         (["--scenario", "kilzone"], "did you mean 'killzone'"),
         (["--device", "abacus"], "device 'abacus' cannot be used"),
         (["--device", "cuda:99"], "device 'cuda:99' cannot be used"),

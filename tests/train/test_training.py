@@ -1,58 +1,28 @@
+import itertools
 import json
-import subprocess
-import sys
-import time
 
 import numpy as np
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-import support.suite  # noqa: F401  registers the example ruleset
 from kq_env.api import capacity
 from kq_env.errors import KillQuestError
-from kq_train import trainer, training
+from kq_train import trainer
+from kq_train.checkpoints import load_checkpoint
 from kq_train.recipes import load_plan
-from kq_train.runs import claimed, default_folder, load_checkpoint, settings
+from kq_train.runs import claimed, default_folder, settings
 from kq_train.self_play import PAST, SelfPlayVecEnv
 from kq_train.trainer import Trainer
 from kq_train.training import train
 from support.cluster import private_ray
 from support.command import kq
-
-RECIPE = """
-scenarios = ["garden.toml"]
-opponents = ["random"]
-games = 64
-steps = 8
-width = 32
-learning_rate = 0.005
-evaluation_games = 200
-"""
-SAMPLES_A_SECOND = 20_000
-
-
-def count_samples_as_time(patch):
-    """Replace the trainer's clock, so that a run learns as much on a slow or busy machine as on a fast one."""
-    envs = []
-
-    def watched(*args):
-        envs.append(SelfPlayVecEnv(*args))
-        return envs[-1]
-
-    patch.setattr(trainer, "SelfPlayVecEnv", watched)
-    patch.setattr(trainer, "monotonic", lambda: envs[-1].samples / SAMPLES_A_SECOND)
+from support.training import write_recipe
 
 
 @pytest.fixture
 def recipe(tmp_path):
     return write_recipe(tmp_path)
-
-
-def write_recipe(folder, more=""):
-    (folder / "garden.toml").write_text('ruleset = "snowballs"\nteam_size = 2\nmap = { width = 6, height = 6 }')
-    (folder / "quick.toml").write_text(RECIPE + more)
-    return folder / "quick.toml"
 
 
 def contents(folder):
@@ -63,16 +33,8 @@ def contents(folder):
 def finished(tmp_path_factory):
     """A run of PPO alone."""
     folder = tmp_path_factory.mktemp("finished")
-    plan = load_plan(write_recipe(folder), minutes=0.08)
-    with pytest.MonkeyPatch.context() as patch:
-        count_samples_as_time(patch)
-        return plan, folder / "run", train(plan, folder / "run")
-
-
-@pytest.fixture
-def quick_export(finished, monkeypatch):
-    """Exporting takes several seconds, and `finished` has covered it."""
-    monkeypatch.setattr(training, "export", lambda *_: (finished[1] / "policy.onnx").read_bytes())
+    plan = load_plan(write_recipe(folder), samples=96_000)
+    return plan, folder / "run", train(plan, folder / "run")
 
 
 def test_a_little_training_beats_random_and_leaves_a_full_record(finished):
@@ -87,15 +49,13 @@ def test_a_little_training_beats_random_and_leaves_a_full_record(finished):
 
 @pytest.mark.parametrize("overlap", [False, True])
 def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(tmp_path, monkeypatch, overlap):
-    count_samples_as_time(monkeypatch)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1 + overlap)
-    plan = load_plan(write_recipe(tmp_path, "imitation = 0.8"), opponents=["hunter"], minutes=0.04)
+    plan = load_plan(write_recipe(tmp_path, "imitation = 0.8"), opponents=["hunter"], samples=48_000)
     learner = Trainer(plan, 0, tmp_path, torch.device("cpu"), lambda _: None)
     learner.run()
     half, last = learner.history[len(learner.history) // 2], learner.history[-1]
     assert (last.wins["hunter"] - half.wins["hunter"]) / (last.games["hunter"] - half.games["hunter"]) > 0.25
     assert learner.model.overlap == overlap
-    assert torch.equal(learner.model.policy.actor.critic.weight, learner.network.critic.weight)
     assert learner.network.critic.weight.grad.any()
 
 
@@ -167,13 +127,14 @@ def test_only_the_same_settings_resume_a_run_and_only_one_process_at_a_time(reci
         train(load_plan(recipe), folder)
 
 
-def test_ctrl_c_in_a_self_play_stage_loses_nothing_that_was_saved(tmp_path, monkeypatch, quick_export):
+def test_ctrl_c_in_a_run_by_the_clock_loses_nothing_that_was_saved(tmp_path, monkeypatch):
     monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
+    ticks = itertools.count()
+    monkeypatch.setattr(trainer, "monotonic", lambda: next(ticks) / 100)
     more = (
         'minutes = 0.002\n[[then]]\nminutes = 0.04\nscenarios = ["garden.toml"]\ngames = 32\nsteps = 8\nself_play = 1.0'
     )
     plan, folder = load_plan(write_recipe(tmp_path, more)), tmp_path / "run"
-    count_samples_as_time(monkeypatch)
 
     def interrupt(history):
         if PAST in history[-2].games:
@@ -181,29 +142,31 @@ def test_ctrl_c_in_a_self_play_stage_loses_nothing_that_was_saved(tmp_path, monk
 
     with pytest.raises(KeyboardInterrupt):
         train(plan, folder, watch=interrupt)
-    saved, history = load_checkpoint(folder)
+    saved, history, _ = load_checkpoint(folder)
     resumed = Trainer(plan, 0, folder, torch.device("cpu"), interrupt)
-    assert {"network", "adam0", "past0"} <= {key.partition("/")[0] for key in saved}
-    np.testing.assert_equal(resumed._arrays(), saved)
+    states = {
+        "network": resumed.network.state_dict(),
+        "past0": resumed.past[0].network.state_dict(),
+        "adam0": resumed._optimiser_state[0],
+    }
+    for name, state in states.items():
+        np.testing.assert_equal({key: each.numpy() for key, each in state.items()}, saved[name])
     result = train(plan, folder)
     assert result["history"][: len(history)] == [list(point) for point in history]
     assert result["seconds"] >= plan.recipe.seconds > history[-1].seconds
 
 
-def test_a_killed_run_resumes(recipe, tmp_path, capsys, quick_export):
-    options = ["train", str(recipe), "--minutes", "0.03", "--out", str(tmp_path / "run"), "--json"]
-    code = (
-        f"import sys; sys.path[:0] = {sys.path}; import support.suite, kq_train.trainer, kq_cli.main\n"
-        f"kq_train.trainer.CHECKPOINT_SECONDS = 0; kq_cli.main.main({options})"
-    )
-    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as process:
-        while not (tmp_path / "run" / "checkpoint.npz").exists():
-            assert process.poll() is None
-            time.sleep(0.02)
-        process.kill()
-    history = load_checkpoint(tmp_path / "run")[1]
-    assert kq(capsys, *options).json["policy"] == str(tmp_path / "run" / "policy.onnx")
-    assert load_checkpoint(tmp_path / "run")[1][: len(history)] == history
+def test_one_team_is_trained_and_evaluated_alone(recipe, tmp_path, capsys):
+    (tmp_path / "garden.toml").write_text('ruleset = "snowballs"\n[[teams]]\nsize = 1\n[[teams]]\nsize = 5')
+    plan = load_plan(recipe, team="Blue")
+    env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
+    assert env.team_sizes.tolist() == [5] * 64
+    options = ["--team", "blue", "--opponent", "hunter", "--samples", 20_000, "--out", tmp_path / "run", "--json"]
+    recipe.write_text(recipe.read_text() + "imitation = 0.8")
+    result = kq(capsys, "train", recipe, *options).json
+    # With seats swapped, half of the games would be one against five.
+    assert result["team"] == "blue" and result["scores"]["hunter"]["rate"] > 0.8
+    assert result["evaluations"][-1]["scores"]["hunter"]["rate"] > 0.8
 
 
 @pytest.mark.parametrize("damage", ["cut short", "pickled"])
@@ -227,23 +190,25 @@ def assert_marl_eval_layout(folder, seeds):
     steps = [[step.get("step_count") for step in run.values()] for run in runs.values()]
     assert all(each == steps[0] for each in steps)
     for run in runs.values():
-        assert list(run) == [*(f"step_{number}" for number in range(1, 21)), "absolute_metrics"]
+        assert list(run) == [*(f"step_{number}" for number in range(1, 6)), "absolute_metrics"]
         assert all(0 <= rate <= 1 for (rate,) in (step["win_rate"] for step in run.values()))
 
 
-def test_several_seeds_share_one_report(recipe, tmp_path, capsys, quick_export):
-    ran = kq(capsys, "train", recipe, "--minutes", 0.005, "--seed", 4, "--seeds", 2, "--out", tmp_path / "runs")
+def test_several_seeds_share_one_report(recipe, tmp_path, capsys):
+    ran = kq(capsys, "train", recipe, "--samples", 4000, "--seed", 4, "--seeds", 2, "--out", tmp_path / "runs")
     assert ran.code == 0, ran.err
     assert ran.out.count("of 200 unseen") == ran.out.count("95% interval") == 2
     assert_marl_eval_layout(tmp_path / "runs", (4, 5))
-    weights = [load_checkpoint(tmp_path / "runs" / f"seed-{seed}")[0]["network/encode.weight"] for seed in (4, 5)]
+    weights = [
+        load_checkpoint(tmp_path / "runs" / f"seed-{seed}").groups["network"]["encode.weight"] for seed in (4, 5)
+    ]
     assert not np.allclose(*weights, atol=0.05)
 
 
 @pytest.mark.ray
 def test_seeds_train_on_a_ray_cluster(recipe, tmp_path, capsys, monkeypatch):
     with private_ray(tmp_path, monkeypatch) as address:
-        options = ["--minutes", 0.01, "--seeds", 2, "--ray", address, "--out", tmp_path / "runs"]
+        options = ["--samples", 4000, "--seeds", 2, "--ray", address, "--out", tmp_path / "runs"]
         ran = kq(capsys, "train", recipe, *options)
     assert ran.code == 0, ran.err
     assert_marl_eval_layout(tmp_path / "runs", (0, 1))

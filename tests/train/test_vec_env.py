@@ -64,10 +64,10 @@ def test_the_round_cap_is_a_truncation():
 
 
 def test_shaping_cancels_when_time_runs_out():
-    env = TeamVecEnv(snowballs(rounds=6, map={"width": 6, "height": 6}), games=GAMES, shaping=4)
+    env = TeamVecEnv(snowballs(rounds=4, map={"width": 6, "height": 6}), games=GAMES, shaping=4)
     env.seed(0)
     env.reset()
-    rewards = np.array([env.step(waits(env))[1] for _ in range(6)])
+    rewards = np.array([env.step(waits(env))[1] for _ in range(4)])
     assert rewards.min() < 0
     assert not rewards.sum(axis=0).any()
 

@@ -4,12 +4,15 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kq_cli.options import JsonOption
 from kq_cli.terminal import inert, say, say_json
+
+if TYPE_CHECKING:
+    from kq_train.recipes import Recipe
 
 LIVE_POINTS = 4  # of the run's history, over which the live win rate is taken
 PLAIN_LINES = 20  # of progress, where there is no terminal to draw a bar on
@@ -22,6 +25,11 @@ def command(
         list[str] | None, typer.Option(help="A bot's name or an .onnx file; repeat for several.")
     ] = None,
     minutes: Annotated[float | None, typer.Option(help="Of training, for each seed.")] = None,
+    samples: Annotated[int | None, typer.Option(help="In place of minutes: a seed then repeats exactly.")] = None,
+    team: Annotated[str | None, typer.Option(help="Train and evaluate only this team, such as red.")] = None,
+    init: Annotated[
+        str | None, typer.Option(help="Start from a run's folder, an .onnx file, or a bot such as champion.")
+    ] = None,
     blind: Annotated[
         bool, typer.Option("--blind", help="Show the policy only the clock, its seat and its mask.")
     ] = False,
@@ -37,15 +45,25 @@ def command(
     from kq_train.recipes import load_plan
 
     kq_train.require()
-    plan = load_plan(recipe, scenarios=scenario or (), opponents=opponent or (), minutes=minutes, blind=blind)
+    plan = load_plan(
+        recipe,
+        scenarios=scenario or (),
+        opponents=opponent or (),
+        minutes=minutes,
+        samples=samples,
+        team=team,
+        init=init,
+        blind=blind,
+    )
 
-    from kq_train.runs import POLICY, default_folder
+    from kq_train.checkpoints import POLICY
+    from kq_train.runs import default_folder
     from kq_train.training import seed_folder, train, train_seeds
 
     numbers = range(seed, seed + seeds)
     folder = out or default_folder(plan, numbers)
     try:
-        with _progress(str(folder), plan.recipe.seconds) as watch:
+        with _progress(str(folder), plan.recipe) as watch:
             if seeds == 1 and ray is None:
                 results = {folder: train(plan, folder, seed, device, watch)}
             else:
@@ -62,22 +80,23 @@ def command(
         return
     for result in results.values():
         say("{policy}: {samples:,} samples in {seconds:.0f} s ({samples_per_second:,.0f} a second)".format_map(result))
+        seat = f" as {result['team']}" if result.get("team") else ""
         for name, score in result["scores"].items():
             games, (low, high) = score["wins"] + score["losses"] + score["draws"], score["interval"]
             say(
-                f"  won {score['rate']:.1%} of {games:,} unseen {result['scenario']} games against {name}"
+                f"  won {score['rate']:.1%} of {games:,} unseen {result['scenario']} games{seat} against {name}"
                 f" (95% interval {low:.1%} to {high:.1%})"
             )
     say(f"Learning curve: {folder / 'curve.png'}")
 
 
 @contextlib.contextmanager
-def _progress(label: str, seconds: float) -> Iterator[Callable[[Any], None]]:
+def _progress(label: str, recipe: "Recipe") -> Iterator[Callable[[Any], None]]:
     """A bar on stderr with the live win rate; in a log, a line now and then."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    from kq_train.runs import win_rates
+    from kq_train.checkpoints import win_rates
 
     console, last_line = Console(stderr=True), -1
     columns = (
@@ -88,16 +107,18 @@ def _progress(label: str, seconds: float) -> Iterator[Callable[[Any], None]]:
     with Progress(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("starting", total=seconds, label=inert(label))
+        task = bar.add_task("starting", total=1, label=inert(label))
 
         def watch(history: Any) -> None:
             nonlocal last_line
             now, since = history[-1], history[-LIVE_POINTS - 1 :][0]
             rates = ", ".join(f"{rate:.0%} against {name}" for name, rate in win_rates(since, now).items())
-            status = f"{now.seconds:.0f} of {seconds:.0f} s" + (f", winning {rates}" if rates else "")
-            status = inert(status if now.seconds < seconds else "exporting and evaluating")
-            bar.update(task, completed=now.seconds, description=status)
-            if not console.is_terminal and last_line != (last_line := int(now.seconds / seconds * PLAIN_LINES)):
+            done = recipe.share_done(now)
+            status = f"{recipe.spent(now):,.0f} of {recipe.total:,.0f} {'samples' if recipe.samples else 's'}"
+            status += f", winning {rates}" if rates else ""
+            status = inert(status if done < 1 else "exporting and evaluating")
+            bar.update(task, completed=done, description=status)
+            if not console.is_terminal and last_line != (last_line := int(done * PLAIN_LINES)):
                 print(f"{inert(label)}: {status}", file=sys.stderr, flush=True)
 
         yield watch

@@ -4,9 +4,10 @@ import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kq_train.export import export_policy
     from kq_train.vec_env import TeamVecEnv
 
-__all__ = ["TeamVecEnv"]
+__all__ = ["TeamVecEnv", "export_policy"]
 
 _EXTRA = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "onnx", "onnxscript", "matplotlib", "filelock")
 
@@ -20,6 +21,9 @@ def require(*modules: str) -> None:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "export_policy":
+        require("torch", "stable_baselines3", "sb3_contrib", "onnx", "onnxscript")
+        return importlib.import_module("kq_train.export").export_policy
     if name != "TeamVecEnv":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     require("torch", "stable_baselines3")

@@ -1,35 +1,33 @@
-"""Learning curves, as a picture and in marl-eval's JSON layout. They show training games, where actions are sampled."""
+"""Learning curves from the held-out evaluations, as a picture and in marl-eval's JSON layout."""
 
 import io
-import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from kq_train.recipes import Plan
-from kq_train.runs import Point, win_rates
-
-PICTURE_POINTS, MARL_EVAL_STEPS = 50, 20
 
 
-def picture(plan: Plan, histories: Sequence[Sequence[Point]]) -> bytes:
-    """A PNG with a colour for each opponent and a line for each seed."""
+def _curve(result: Mapping[str, Any], opponent: str) -> dict[int, float]:
+    """Win rates by sample count. A run that finished in format 1 has none."""
+    return {point["samples"]: point["scores"][opponent]["rate"] for point in result.get("evaluations", ())}
+
+
+def picture(plan: Plan, results: Sequence[Mapping[str, Any]]) -> bytes:
+    """A PNG with a colour for each opponent and a line for each seed. A star marks each closing evaluation."""
     figure = Figure(figsize=(7, 4), dpi=120, layout="constrained")
     axes = figure.subplots()
-    opponents = dict.fromkeys(name for history in histories for name in history[-1].games)
     keys = {}
-    for history in histories:
-        stride = -(-len(history) // PICTURE_POINTS)
-        kept = [history[0], *history[:0:-stride][::-1]]
-        spans = [(until.seconds / 60, win_rates(since, until)) for since, until in itertools.pairwise(kept)]
-        for colour, name in enumerate(opponents):
-            played = np.reshape([(minutes, rates[name]) for minutes, rates in spans if name in rates], (-1, 2))
-            (keys[name],) = axes.plot(*played.T, color=f"C{colour}", linewidth=1.3)
-    axes.set(xlabel="minutes of training", ylabel="games won", xlim=(0, None), ylim=(0, 1))
-    axes.set_title(plan.home.name + (f", {len(histories)} seeds" if len(histories) > 1 else ""), parse_math=False)
+    for result in results:
+        for colour, (name, score) in enumerate(result["scores"].items()):
+            curve = _curve(result, name)
+            (keys[name],) = axes.plot(list(curve), list(curve.values()), ".-", color=f"C{colour}", linewidth=1.3)
+            axes.plot(result["samples"], score["rate"], "*", color=f"C{colour}", markersize=10)
+    axes.set(xlabel="samples", ylabel="held-out games won", xlim=(0, None), ylim=(0, 1))
+    axes.set_title(plan.home.name + (f", {len(results)} seeds" if len(results) > 1 else ""), parse_math=False)
+    axes.xaxis.set_major_formatter(EngFormatter())
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
     for label in axes.legend(keys.values(), [f"against {name}" for name in keys], loc="lower right").get_texts():
@@ -42,17 +40,13 @@ def picture(plan: Plan, histories: Sequence[Sequence[Point]]) -> bytes:
 def marl_eval(plan: Plan, results: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Win rates against the last stage's first opponent. marl-eval needs the same steps in every run."""
     opponent = plan.recipe.stages[-1].opponents[0]
-    histories = [[Point(*each) for each in result["history"]] for result in results]
-    steps = np.linspace(0, min(history[-1].samples for history in histories), MARL_EVAL_STEPS + 1)
-    runs = {}
-    for result, history in zip(results, histories, strict=True):
-        samples = [point.samples for point in history]
-        wins = np.diff(np.interp(steps, samples, [point.wins.get(opponent, 0) for point in history]))
-        games = np.diff(np.interp(steps, samples, [point.games.get(opponent, 0) for point in history]))
-        played = games > 0  # a span with no game against this opponent takes the rates either side of it
-        rates = np.interp(steps[1:], steps[1:][played], wins[played] / games[played]) if played.any() else wins
-        runs[f"seed_{result['seed']}"] = {
-            f"step_{number}": {"step_count": int(steps[number]), "win_rate": [float(rate)]}
-            for number, rate in enumerate(np.clip(rates, 0, 1), 1)  # rounding can overshoot
-        } | {"absolute_metrics": {"win_rate": [result["scores"][opponent]["rate"]]}}
+    curves = [_curve(result, opponent) for result in results]
+    steps = [count for count in curves[0] if all(count in curve for curve in curves)]
+    runs = {
+        f"seed_{result['seed']}": {
+            f"step_{number}": {"step_count": count, "win_rate": [curve[count]]} for number, count in enumerate(steps, 1)
+        }
+        | {"absolute_metrics": {"win_rate": [result["scores"][opponent]["rate"]]}}
+        for result, curve in zip(results, curves, strict=True)
+    }
     return {"killquest": {plan.home.name: {f"maskable_ppo_{plan.name}": runs}}}

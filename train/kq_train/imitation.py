@@ -3,14 +3,11 @@
 This is DAgger (Ross, Gordon and Bagnell, 2011). The bot sees only the learner's own team's knowledge.
 """
 
-from typing import cast
-
 import numpy as np
 import torch
 from stable_baselines3.common.utils import update_learning_rate
 
 from kq_env.api.bots import Bot, ask
-from kq_env.api.team import Observations
 from kq_train.features import take
 from kq_train.network import NetworkOutput, deciders, tensors
 from kq_train.ppo import TeamPolicy
@@ -20,9 +17,9 @@ LEARNING_RATE = 0.004
 SMOOTHING = 0.05  # of each target is spread over all the legal actions, so that PPO still has them to try
 
 
-def imitate(policy: TeamPolicy, env: OneTeamVecEnv, observations: Observations, teacher: Bot) -> Observations:
-    """Play one step and learn from it. Returns the next observations."""
-    slots, observed = deciders({key: each.to(policy.device) for key, each in tensors(observations).items()})
+def imitate(policy: TeamPolicy, env: OneTeamVecEnv, teacher: Bot) -> None:
+    """Play one step and learn from it."""
+    slots, observed = deciders(tensors(env.observations, policy.device))
     expert_actions = np.concatenate([ask(teacher, group.engine.team(group.team)).ravel() for group in env.groups])
     features = policy.network.extract(observed)
     output: NetworkOutput = policy.network(features)
@@ -38,4 +35,5 @@ def imitate(policy: TeamPolicy, env: OneTeamVecEnv, observations: Observations, 
     actions = np.zeros(env.num_envs, np.int64)
     with torch.no_grad():
         actions[slots.cpu().numpy()] = take(features.action, output.choose()[: len(slots)]).cpu().numpy()
-    return cast(Observations, env.step(actions)[0])
+    policy.refresh_actor()
+    env.step(actions)

@@ -4,7 +4,8 @@ The loss, the clipping and the update are Stable-Baselines3's own.
 """
 
 import copy
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,23 +18,25 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.buffers import BaseBuffer
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
+from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
-from kq_train.features import Features, take
-from kq_train.network import Network, NetworkOutput, deciders
+from kq_train.features import take
+from kq_train.network import ActorCritic, NetworkOutput, deciders, tensors
+from kq_train.vec_env import OneTeamVecEnv
 
 
 class Decisions(NamedTuple):
     """One step's features and sampled actions, for the fighters who had more than one legal action."""
 
     slots: Tensor
-    features: Features
+    features: Any
     chosen: Tensor  # indices into the features' choices
     log_probability: Tensor
     value: Tensor
 
 
-def decide(network: Network, observations: dict[str, Tensor]) -> tuple[Tensor, Decisions]:
+def decide(network: ActorCritic, observations: dict[str, Tensor]) -> tuple[Tensor, Decisions]:
     """Sample an action for every slot."""
     slots, observed = deciders(observations)
     features = network.extract(observed)
@@ -51,23 +54,18 @@ class TeamPolicy(MaskableActorCriticPolicy):
         observation_space: spaces.Space[Any],
         action_space: spaces.Space[Any],
         lr_schedule: Schedule,
-        network: Network,
+        network: ActorCritic,
     ) -> None:
         BasePolicy.__init__(self, observation_space, action_space)
         self.network = network
         self.optimizer = torch.optim.Adam(network.parameters(), lr_schedule(1), (0.9, 0.99), eps=1e-7, fused=True)
         self.actor = copy.deepcopy(network).requires_grad_(False)
 
+    def set_training_mode(self, mode: bool) -> None:
+        """Networks stay in evaluation mode: dropout or batch statistics would falsify PPO's probability ratios."""
+
     def refresh_actor(self) -> None:
         self.actor.load_state_dict(self.network.state_dict())
-
-    def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> tuple[Tensor, Any, Any]:
-        """MaskablePPO hands the second and third results to the buffer unread."""
-        actions, decisions = decide(self.actor, obs)
-        return actions, decisions, None
-
-    def predict_values(self, obs: Any) -> Any:
-        return decide(self.actor, obs)[1]
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         """It is the team's mean value that is fitted, so one fighter's may swing with what only that fighter sees."""
@@ -142,36 +140,65 @@ class TeamBuffer(MaskableRolloutBuffer):
     def size(self) -> int:
         return len(self._minibatches)
 
+    def shuffle(self, rng: np.random.Generator) -> None:
+        self._minibatches = [self._minibatches[index] for index in rng.permutation(self.size())]
+
     def get(self, batch_size: int | None = None) -> Any:
-        return (self._minibatches[index] for index in np.random.permutation(len(self._minibatches)))
+        return iter(self._minibatches)
 
 
 class OverlappedPPO(MaskablePPO):
     """Runs each update on a second thread while the next rollout is played, so the actor is one update behind.
 
-    PPO's ratios are against the probabilities that the actor really used, so the clipping still holds.
+    PPO's ratios are against the probabilities that the actor really used, so the clipping still holds. With one core
+    the threads take turns, and the actor lags just the same, so the result does not depend on the number of cores.
     """
 
     policy: TeamPolicy
-    overlap = True  # on one core it is quicker to take turns
-    _update: Future[None] | None = None
+    rollout_buffer: TeamBuffer
+    overlap = True
+    _jobs: tuple[Future[None], ...] = ()
 
-    def train(self) -> None:
+    @torch.no_grad()
+    def collect(self, env: OneTeamVecEnv, stop: Callable[[], bool]) -> bool:
+        """Fill the buffer, unless `stop` comes true first. Stock collection would loop over every slot in Python."""
+        self.rollout_buffer.reset()
+        starts = np.zeros(env.num_envs, np.bool_)  # the first step's are never read
+        for _ in range(self.n_steps):
+            actions, decisions = decide(self.policy.actor, tensors(env.observations, self.device))
+            _, rewards, dones, _ = env.step(actions.cpu().numpy())
+            if stop():
+                return False
+            self.rollout_buffer.add(None, None, rewards, starts, decisions)
+            starts = dones
+        last = decide(self.policy.actor, tensors(env.observations, self.device))[1]
+        self.rollout_buffer.compute_returns_and_advantage(last, starts)
+        return True
+
+    def update(self, learning_rate: float, rng: np.random.Generator) -> None:
+        """Hand the last update's weights to the actor, and start learning from the buffer."""
         self.settle()
-        if self.rollout_buffer.size() == 0:
-            return
-        learner = copy.copy(self)
-        self.rollout_buffer = copy.copy(self.rollout_buffer)
-        self._update = _UPDATES.submit(MaskablePPO.train, learner)
+        self.policy.refresh_actor()
+        if self.rollout_buffer.size():
+            self.rollout_buffer.shuffle(rng)
+            learner = copy.copy(self)
+            learner.lr_schedule, self.rollout_buffer = ConstantSchedule(learning_rate), copy.copy(self.rollout_buffer)
+            self.submit(learner.train)
+
+    def submit(self, job: Callable[[], None]) -> None:
+        """Run a job on the update thread, after those already there."""
+        self._jobs += (_UPDATES.submit(job),)
         if not self.overlap:
             self.settle()
 
     def settle(self) -> None:
-        """Wait for the update in progress. Until the next begins, the network and the logger are safe to use."""
-        if self._update is not None:
-            self._update.result()
-            self._update = None
-            self.policy.refresh_actor()
+        """Wait for the update thread. Until its next job, the network and the logger are safe to use."""
+        jobs, self._jobs = self._jobs, ()
+        try:
+            for job in jobs:
+                job.result()
+        finally:
+            wait(jobs)  # even after Ctrl-C, a checkpoint must not be written once the folder's lock is gone
 
 
 _UPDATES = ThreadPoolExecutor(1, "update")

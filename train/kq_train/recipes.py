@@ -1,18 +1,26 @@
 """A recipe says what to train against, for how long and with what settings. Reading one needs no torch."""
 
+import itertools
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from kq_env.api.bots import Bot, load_bot
+from kq_env.api.forms import Form
+from kq_env.api.team import team_number
 from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Typed, Whole
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source, checked, read_toml
+from kq_train.checkpoints import Point
+
+if TYPE_CHECKING:
+    from kq_train.migration import Weights
 
 FORMAT_VERSION = 1
 DEFAULT = "skirmish"
@@ -20,6 +28,11 @@ DEFAULT = "skirmish"
 _PACKAGED = Path(__file__).parent / "configs"
 SHIPPED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "configs"
 
+SAMPLES_PER_GAME = 4096  # unless a stage says how many games, so that a small budget still makes many updates
+USUAL_SPEED = 100_000  # samples a second: it spaces the evaluations of a run that goes by the clock
+DISTILLING = 0.2  # of the first stage, when `init` has no weights that fit
+
+NetworkMaker = Callable[[Any, Any], Any]  # from one fighter's observation and action spaces to a torch module
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
@@ -27,6 +40,8 @@ class Stage(Typed):
     """docs/training.md explains each key."""
 
     minutes: Number = Field(5.0, gt=0, le=100_000)
+    samples: Whole | None = Field(None, ge=1, le=10**13)
+    team: str | None = Field(None, min_length=1)
     scenarios: Sequence[str] = Field(("skirmish",), min_length=1, max_length=32)
     opponents: Sequence[str] = Field(("hunter",), min_length=1, max_length=32)
     self_play: Number = Field(0.0, ge=0, le=1)
@@ -40,6 +55,11 @@ class Stage(Typed):
     gae_lambda: Number = Field(0.9, ge=0, le=1)
     shaping: Number = Field(2.0, ge=0, le=10)
 
+    @property
+    def length(self) -> float:
+        """In samples if it has them, or else in seconds."""
+        return self.samples or 60 * self.minutes
+
 
 class Recipe(Stage):
     """Its own keys are the first stage."""
@@ -48,12 +68,19 @@ class Recipe(Stage):
     width: Whole = Field(128, ge=16, le=1024, multiple_of=4)
     blind: bool = False
     evaluation_games: Whole = Field(2000, ge=2, le=1_000_000)
+    evaluations: Whole = Field(10, ge=0, le=1000)
+    curve_games: Whole = Field(200, ge=2, le=1_000_000)
+    init: str | None = Field(None, min_length=1)
     then: Sequence[Stage] = ()
 
     @model_validator(mode="after")
     def _check_version(self) -> Self:
         if self.version != FORMAT_VERSION:
             raise ValueError(f"version: this release reads format {FORMAT_VERSION}, not {self.version}")
+        if any(stage.samples and "minutes" in stage.model_fields_set for stage in self.stages):
+            raise ValueError("samples: a stage has minutes or samples, not both")
+        if len({stage.samples is None for stage in self.stages}) > 1:
+            raise ValueError("samples: give them for every stage, or for none")
         return self
 
     @property
@@ -64,6 +91,27 @@ class Recipe(Stage):
     def seconds(self) -> float:
         return 60 * sum(stage.minutes for stage in self.stages)
 
+    @property
+    def total(self) -> float:
+        """The length of all the stages, in samples or seconds."""
+        return sum(stage.length for stage in self.stages)
+
+    def spent(self, point: Point) -> float:
+        """How much of `total` a run had used at a point."""
+        return point.samples if self.samples else point.seconds
+
+    def share_done(self, point: Point) -> float:
+        return self.spent(point) / self.total
+
+    def evaluation_counts(self, after: int, until: int) -> list[int]:
+        """The sample counts, in a span, at which the learning curve has a point. The first is 0."""
+        if not self.evaluations:
+            return []
+        total = max(self.evaluations, round(self.total * (1 if self.samples else USUAL_SPEED)))
+        last = self.evaluations if self.samples else until * self.evaluations // total + 1
+        counts = (total * number // self.evaluations for number in range(last + 1))
+        return [count for count in counts if after < count <= until]
+
 
 class Plan(NamedTuple):
     """A recipe with all that it names loaded and checked. It refers to no file, so any machine can follow it."""
@@ -72,6 +120,11 @@ class Plan(NamedTuple):
     recipe: Recipe
     scenarios: dict[str, Scenario]
     opponents: dict[str, Bot]
+    network: NetworkMaker | None = None  # in place of the built-in one
+    form: str = "bytes"  # that `network` takes
+    weights: "Weights | None" = None  # from `init`, to start with
+    teacher: Bot | None = None  # from `init`, to imitate in place of the first opponent
+    init_version: str = ""
 
     @property
     def home(self) -> Scenario:
@@ -97,30 +150,89 @@ def load_plan(
     scenarios: Sequence[str] = (),
     opponents: Sequence[str] = (),
     minutes: float | None = None,
+    samples: int | None = None,
+    team: str | None = None,
+    init: Source | None = None,
     blind: bool = False,
+    network: NetworkMaker | None = None,
+    form: str = "bytes",
 ) -> Plan:
-    """A shipped recipe by name, or a TOML file. The options replace every stage's; `minutes` is shared among them."""
+    """Read a recipe, and load and check all that it names.
+
+    Args:
+        source: A shipped recipe's name, or a TOML file.
+        scenarios: These replace every stage's, as do `opponents` and `team`.
+        opponents: Bots' names or `.onnx` files.
+        minutes: The length of the whole run, shared among the stages in proportion.
+        samples: The same in samples, which makes the run repeatable.
+        team: The one team to train and evaluate, by colour.
+        init: A run's folder, a policy file or a bot to start from.
+        blind: Show the built-in network only the clock, its seat and its mask.
+        network: Your own network: a class or function that takes one fighter's observation and action spaces. It gives
+            a torch module that maps a batch of observations to `(logits, value)`.
+        form: The form of the observations that `network` takes.
+    """
     named = isinstance(source, str) and not _is_path(source)
     path = SHIPPED / f"{match_name('recipe', str(source), recipe_names())}.toml" if named else Path(source)
     typed = checked(Recipe, read_toml(path), path)
-    if minutes is not None:
-        minutes = checked(Stage, {"minutes": minutes}, "option").minutes
+    if minutes is not None and samples is not None:
+        raise KillQuestError("give minutes or samples, not both")
+    options = {"minutes": minutes, "samples": samples, "team": team}
+    options = {key: value for key, value in options.items() if value is not None}
+    given = checked(Stage, options, "option")
 
-    def changes(stage: Stage) -> dict[str, Any]:
-        def beside(names: Sequence[str]) -> list[str]:
-            return [str(path.parent / name.replace("\\", "/")) if _is_path(name) else name for name in names]
+    def beside(name: str) -> str:
+        return str(path.parent / name.replace("\\", "/")) if _is_path(name) else name
 
-        return {
-            "scenarios": list(scenarios or beside(stage.scenarios)),
-            "opponents": list(opponents or beside(stage.opponents)),
-            "minutes": stage.minutes if minutes is None else minutes * stage.minutes * 60 / typed.seconds,
-        }
+    def changes(stage: Stage, before: float) -> dict[str, Any]:
+        changed = {key: getattr(given, key) for key in options}
+        changed["scenarios"] = list(scenarios or map(beside, stage.scenarios))
+        changed["opponents"] = list(opponents or map(beside, stage.opponents))
+        if minutes is not None:
+            changed |= {"minutes": given.minutes * stage.length / typed.total, "samples": None}
+        if given.samples:
+            begins, ends = (round(given.samples * each / typed.total) for each in (before, before + stage.length))
+            changed["samples"] = max(1, ends - begins)
+        if (budget := changed.get("samples", stage.samples)) and "games" not in stage.model_fields_set:
+            changed["games"] = min(stage.games, max(1, budget // SAMPLES_PER_GAME))
+        return changed
 
-    then = [stage.model_copy(update=changes(stage)) for stage in typed.then]
-    recipe = typed.model_copy(update=changes(typed) | {"then": then, "blind": typed.blind or blind})
+    ends = itertools.accumulate(stage.length for stage in typed.stages)
+    then = [stage.model_copy(update=changes(stage, before)) for stage, before in zip(typed.then, ends, strict=False)]
+    start = os.fspath(init) if init is not None else typed.init and beside(typed.init)
+    recipe = typed.model_copy(update=changes(typed, 0) | {"then": then, "blind": typed.blind or blind, "init": start})
     places = {name: load_scenario(name) for stage in recipe.stages for name in stage.scenarios}
     ruleset, *others = {place.ruleset.name: place.ruleset for place in places.values()}.values()
     if others:
         raise KillQuestError(f"scenarios: a policy plays one ruleset, not both {ruleset.name} and {others[0].name}")
+    for stage in recipe.stages:
+        for name in stage.scenarios if stage.team else ():
+            team_number(places[name].teams, str(stage.team))
+    if network is not None and (recipe.blind or (hasattr(network, "state_dict") and not isinstance(network, type))):
+        cause = "blind is for the built-in one" if recipe.blind else "pass its class, so that each seed makes its own"
+        raise KillQuestError(f"network: {cause}")
+    form = Form(ruleset, form).name
+    if network is None and form != "bytes":
+        raise KillQuestError("form: the built-in network takes bytes; another form is for your own `network`")
     bots = {name: load_bot(name, ruleset) for stage in recipe.stages for name in stage.opponents}
-    return Plan(path.stem, recipe, places, bots)
+    plan = Plan(path.stem, recipe, places, bots, network, form)
+    return plan if start is None else _warm_started(plan, start, "width" in typed.model_fields_set)
+
+
+def _warm_started(plan: Plan, source: str, keep_width: bool) -> Plan:
+    """Copy the weights where the network is the same, and skip imitation, which would undo them. Otherwise distil."""
+    from kq_train.warm_start import load_warm_start
+
+    start, recipe = load_warm_start(source, plan.ruleset), plan.recipe
+    plan = plan._replace(init_version=start.version)
+    if plan.network is not None:
+        same = start.weights is not None and not start.weights.labels
+    else:
+        same = start.width is not None and (start.width == recipe.width or not keep_width)
+    if same:
+        recipe = recipe.model_copy(update={"imitation": 0.0, "width": start.width or recipe.width})
+        return plan._replace(recipe=recipe, weights=start.weights)
+    if start.teacher is None:
+        raise KillQuestError(f"init: {source} has another network, and no finished policy to imitate")
+    recipe = recipe.model_copy(update={"imitation": max(recipe.imitation, DISTILLING)})
+    return plan._replace(recipe=recipe, teacher=start.teacher)

@@ -2,44 +2,27 @@
 
 import contextlib
 import errno
-import io
 import itertools
 import json
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
 
 from kq_agents.trained import Stamp
 from kq_env.errors import KillQuestError
 from kq_env.native import digest
 from kq_env.scenarios.files import read_text, write_atomically
-from kq_train.recipes import DEFAULT, Plan
+from kq_train.checkpoints import SETTINGS
+from kq_train.recipes import DEFAULT, Plan, Recipe, Stage
 
-FORMAT_VERSION = 1
-SETTINGS, CHECKPOINT, POLICY, RESULT, LOCK = "run.json", "checkpoint.npz", "policy.onnx", "result.json", ".lock"
+FORMAT_VERSION = 2
+RESULT, LOCK = "result.json", ".lock"
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EIO}
 
-Arrays = dict[str, NDArray[Any]]
-
-
-class Point(NamedTuple):
-    """Totals from the start of a run."""
-
-    seconds: float
-    samples: int  # steps of living fighters
-    wins: dict[str, int]  # by opponent
-    games: dict[str, int]
-
-
-def win_rates(since: Point, until: Point) -> dict[str, float]:
-    """Against each opponent that was played between two points."""
-    played = {name: games - since.games.get(name, 0) for name, games in until.games.items()}
-    return {name: (until.wins[name] - since.wins.get(name, 0)) / games for name, games in played.items() if games}
+# These follow from the release as well as from the user's files, so they cannot be compared with an earlier release's.
+_DIGESTS = ("format", "rules", "layout", "scenario_contents", "opponent_versions")
 
 
 def settings(plan: Plan, seeds: range) -> dict[str, Any]:
@@ -52,7 +35,21 @@ def settings(plan: Plan, seeds: range) -> dict[str, Any]:
         "layout": digest([], Stamp.of(plan.ruleset)),
         "scenario_contents": [digest([], each.spec, each.drawing, each.rosters) for each in plan.scenarios.values()],
         "opponent_versions": [str(getattr(bot, "version", "")) for bot in plan.opponents.values()],
+        "init_version": plan.init_version,
+        "network": plan.network and f"{getattr(plan.network, '__qualname__', 'a function')} on {plan.form}",
     }
+
+
+def _upgraded(found: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    """Settings that an earlier release wrote, as today's would have. Each key that they lack is at its default."""
+    name, _, version = str(found["rules"]).rpartition(" ")
+    today = int(wanted["rules"].removeprefix(f"{name} "))
+    if found["format"] > FORMAT_VERSION or int(version) > today:
+        return found
+    if (found["format"], int(version)) != (FORMAT_VERSION, today):
+        found = found | {key: wanted[key] for key in _DIGESTS}
+    then = [Stage().model_dump(mode="json") | stage for stage in found["then"]]
+    return Recipe().model_dump(mode="json") | {"init_version": ""} | found | {"then": then}
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -74,6 +71,8 @@ def _obstacle(folder: Path, wanted: dict[str, Any]) -> str | None:
         found = dict(json.loads(read_text(folder / SETTINGS)))
     except (TypeError, ValueError):
         return f"holds a {SETTINGS} that is not a run's"
+    with contextlib.suppress(KeyError, TypeError, ValueError):  # the differences are then listed as they are
+        found = _upgraded(found, wanted)
     changes = [f"{key} {found.get(key)}, not {value}" for key, value in wanted.items() if found.get(key) != value]
     return f"holds an unfinished run with other settings ({'; '.join(changes)})" if changes else None
 
@@ -113,18 +112,3 @@ def claimed(folder: Path, wanted: dict[str, Any]) -> Iterator[None]:
             raise KillQuestError(
                 f"{folder}: {error.strerror}. Any checkpoint is whole: once that is mended, the same command resumes"
             ) from None
-
-
-def save_checkpoint(folder: Path, arrays: Arrays, history: list[Point]) -> None:
-    data = io.BytesIO()
-    np.savez(data, allow_pickle=False, history=np.frombuffer(json.dumps(history).encode(), np.uint8), **arrays)
-    write_atomically(folder / CHECKPOINT, data.getvalue())
-
-
-def load_checkpoint(folder: Path) -> tuple[Arrays, list[Point]]:
-    try:
-        with (folder / CHECKPOINT).open("rb") as file:
-            arrays = dict(np.load(file, allow_pickle=False))
-        return arrays, [Point(*each) for each in json.loads(arrays.pop("history").tobytes())]
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        raise KillQuestError(f"{folder / CHECKPOINT}: cannot be resumed: {error}") from None

@@ -1,13 +1,11 @@
 """The training environment: every seat of a stage's scenarios, against opponents that change as it goes."""
 
 import copy
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
@@ -15,9 +13,11 @@ from kq_env.api.bots import Bot
 from kq_env.api.capacity import bytes_per_game, require_memory
 from kq_env.api.one_team import OneTeam
 from kq_env.api.team import TeamView
+from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.kernels import IS_ALIVE
 from kq_env.arena.state import ONGOING
-from kq_train.network import Network
+from kq_train.checkpoints import Arrays
+from kq_train.network import ActorCritic, tensors
 from kq_train.ppo import decide
 from kq_train.recipes import Plan, Stage
 from kq_train.vec_env import OneTeamVecEnv
@@ -40,13 +40,12 @@ class Opponent:
 class PastVersion(Opponent):
     """A frozen copy of the learner."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: ActorCritic) -> None:
         super().__init__(PAST, self)
         self.network = copy.deepcopy(network).requires_grad_(False)
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
-        device = self.network.critic.weight.device
-        observed = {key: torch.from_numpy(array).flatten(0, 1).to(device) for key, array in team.observe().items()}
+        observed = {key: each.flatten(0, 1) for key, each in tensors(team.observe(), self.network.device).items()}
         return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
 
 
@@ -54,6 +53,10 @@ def pick(opponents: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
     """Prioritised fictitious self-play: favour those that the learner still loses to, but forget nobody."""
     weights = np.array([(1 - opponent.win_rate) ** 2 + 0.01 for opponent in opponents])
     return opponents[rng.choice(len(opponents), p=weights / weights.sum())]
+
+
+def _words(group: OneTeam) -> NDArray[np.uint64]:
+    return group.engine.games.view(np.uint64)
 
 
 class SelfPlayVecEnv(OneTeamVecEnv):
@@ -65,9 +68,10 @@ class SelfPlayVecEnv(OneTeamVecEnv):
 
     def __init__(self, plan: Plan, stage: Stage, past: Sequence[Opponent], rng: np.random.Generator) -> None:
         self.opponents = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
-        self.past, self._self_play, self._rng = past, stage.self_play, rng
+        self.past, self._self_play, self.rng = past, stage.self_play, rng
         self._gamma = stage.gamma
-        seats = [(place, team) for place in map(plan.scenarios.__getitem__, stage.scenarios) for team in place.teams]
+        places = [plan.scenarios[name] for name in stage.scenarios]
+        seats = [(place, team) for place in places for team in ([stage.team] if stage.team else place.teams)]
         if stage.self_play or len(self.opponents) > 1:
             seats *= -(-MIN_GROUPS // len(seats))
         games, first = -(-stage.games // len(seats)), self.opponents[0].bot
@@ -80,17 +84,53 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         for index in range(len(seats)):
             self._change_opponent(index)
         self._inherited[:] = False
-        self._clock, self._no_infos = itertools.count(1), [dict[str, Any]()] * self.num_envs
+        self.seed(int(rng.integers(HELD_OUT_SEEDS)))
+        self._clock, self._no_infos = 0, [dict[str, Any]()] * self.num_envs
         self.samples, self.wins, self.games = 0, Counter[str](), Counter[str]()
 
+    def replace_dropped_opponents(self) -> None:
+        """Give a new opponent to each group whose own is no longer in `past`."""
+        for index, opponent in enumerate(self._playing):
+            if opponent not in (*self.opponents, *self.past):
+                self._change_opponent(index)
+
+    def state_to_save(self) -> tuple[Arrays, dict[str, Any]]:
+        """The games in play and their opponents, as arrays and JSON. Zeros, which fill most of a game, are left out."""
+        arrays: Arrays = {"inherited": self._inherited.copy()}
+        for index, group in enumerate(self.groups):
+            words = _words(group)
+            used = words != 0
+            arrays |= {f"used{index}": np.packbits(used), f"words{index}": words[used]}
+        everyone = [*self.opponents, *self.past]
+        return arrays, {
+            "clock": self._clock,
+            "playing": [everyone.index(opponent) for opponent in self._playing],
+            "win_rates": [opponent.win_rate for opponent in self.opponents],
+        }
+
+    def load_state(self, arrays: Arrays, state: dict[str, Any]) -> None:
+        """After `reset`, go on from what `state_to_save` gave."""
+        for index, (group, playing) in enumerate(zip(self.groups, state["playing"], strict=True)):
+            words = _words(group)
+            words[words != 0] = 0  # untouched pages stay unallocated
+            words[np.unpackbits(arrays[f"used{index}"], count=len(words)).view(np.bool_)] = arrays[f"words{index}"]
+            self._set_opponent(index, [*self.opponents, *self.past][playing])
+        for opponent, rate in zip(self.opponents, state["win_rates"], strict=True):
+            opponent.win_rate = rate
+        self._inherited[:], self._clock = arrays["inherited"], state["clock"]
+        self._observed([group.engine.advance(0, team=group.team) for group in self.groups])
+
     def _change_opponent(self, index: int) -> None:
-        opponent = pick(self.past if self._rng.random() < self._self_play else self.opponents, self._rng)
+        self._set_opponent(index, pick(self.past if self.rng.random() < self._self_play else self.opponents, self.rng))
+
+    def _set_opponent(self, index: int, opponent: Opponent) -> None:
         if opponent is not self._playing[index]:
             self._playing[index], self._inherited[index] = opponent, True
             self.groups[index].opponents = dict.fromkeys(self.groups[index].opponents, opponent.bot)
 
     def step_wait(self) -> VecEnvStepReturn:
-        frames, now = [], next(self._clock)
+        frames = []
+        self._clock += 1
         for index, (group, opponent) in enumerate(zip(self.groups, self._playing, strict=True)):
             frame = group.step(self._actions[index])
             frame.rewards[:] -= (1 - self._gamma) * frame.potentials
@@ -102,7 +142,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             self.wins[opponent.name] += wins
             self.games[opponent.name] += len(outcomes)
             self.samples += int(np.count_nonzero(frame.flags[IS_ALIVE]))
-            if (now + index * OPPONENT_STEPS // len(self.groups)) % OPPONENT_STEPS == 0:
+            if (self._clock + index * OPPONENT_STEPS // len(self.groups)) % OPPONENT_STEPS == 0:
                 self._change_opponent(index)
             frames.append(frame)
         return self._transition(frames, self._no_infos)

@@ -1,4 +1,4 @@
-"""Tables that describe the square a move names, in terms that do not change when the map is turned or mirrored."""
+"""Tables that describe the square an action names, in terms that do not change when the map is turned or mirrored."""
 
 import functools
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from kq_env.arena import grid
 from kq_env.arena.grid import ALL_SIDES, EAST, NORTH, RADIUS, SOUTH, WEST
+from kq_env.arena.layout import LOOKAHEAD
 from kq_env.arena.observation import CROP
 from kq_env.arena.paths import MOVE_OFFSETS
 
@@ -15,8 +16,12 @@ NO_EDGE = 2 * CELLS  # edges are numbered: the east side of each cell of the cro
 LINE_EDGES = 10  # the most that are looked at on one line
 FARTHEST = 15  # longer distances count as this
 MOST_WALLS = 2
+WAYPOINT_SIDE = 2 * LOOKAHEAD + 1  # of the block of squares that a path's first steps may lead to
+NO_WAYPOINT = WAYPOINT_SIDE**2
+PROGRESSES = 2 * RADIUS + 2  # from -RADIUS to RADIUS, then one for no known path
 
 MOVE_X, MOVE_Y = np.array(MOVE_OFFSETS).T
+MOVE_LENGTH = abs(MOVE_X) + abs(MOVE_Y)
 MOVE_CELL = (MOVE_Y + RADIUS) * CROP + MOVE_X + RADIUS
 
 # A square is known by the first of these that it has.
@@ -43,6 +48,19 @@ def kinds_of_square() -> NDArray[np.int64]:
     counts = kinds.max(axis=1) + 1
     numbered: NDArray[np.int64] = kinds + (counts.cumsum() - counts)[:, None]
     return numbered
+
+
+def progress_along_paths() -> NDArray[np.int64]:
+    """[waypoint, move]: RADIUS more than the steps of progress that a move makes, as far as a path's waypoint shows.
+
+    The waypoint is LOOKAHEAD steps along the path, however it bends, and a move that goes on the same way gains more.
+    """
+    y, x = (np.indices((WAYPOINT_SIDE, WAYPOINT_SIDE)) - LOOKAHEAD).reshape(2, -1, 1)
+    length, left = abs(x) + abs(y), abs(MOVE_X - x) + abs(MOVE_Y - y)
+    onward = abs(MOVE_X - x) * (MOVE_X * x > 0) + abs(MOVE_Y - y) * (MOVE_Y * y > 0)
+    passes = (length + left == MOVE_LENGTH) & (2 * onward >= left)
+    progress = np.where(passes, LOOKAHEAD + onward, length - left).clip(-RADIUS, RADIUS)
+    return np.pad(progress + RADIUS, ((0, 1), (0, 0)), constant_values=PROGRESSES - 1)
 
 
 @functools.cache

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from kq_agents.cluster import spread
-from kq_agents.match import score
 from kq_agents.trained import Trained
 from kq_env.scenarios.files import write_atomically
 from kq_train import curves
+from kq_train.checkpoints import POLICY, Point
+from kq_train.evaluation import CLOSING_SEED, evaluate
 from kq_train.export import export
 from kq_train.recipes import Plan
-from kq_train.runs import FORMAT_VERSION, POLICY, RESULT, Point, claimed, settings, write_json
-from kq_train.trainer import Trainer, Watcher, checked_device
+from kq_train.runs import FORMAT_VERSION, RESULT, claimed, settings, write_json
+from kq_train.trainer import Trainer, Watcher, checked_device, new_network
 
 Result = dict[str, Any]
 Files = dict[str, bytes]
@@ -27,15 +28,14 @@ def _no_watcher(history: list[Point]) -> None:
 def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: Watcher = _no_watcher) -> Result:
     """Begin or resume a run, and finish it. Returns what it writes to result.json."""
     place = checked_device(device)
+    network = new_network(plan, seed)
+    if plan.network is not None:
+        export(network, plan.ruleset)  # one that cannot be exported is refused before it is trained
     with claimed(folder, settings(plan, range(seed, seed + 1))):
         trainer = Trainer(plan, seed, folder, place, watch)
         trainer.run()
         write_atomically(folder / POLICY, export(trainer.network, plan.ruleset))
         policy, last = Trained(folder / POLICY), trainer.history[-1]
-        scores = {}
-        for name in dict.fromkeys(plan.recipe.stages[-1].opponents):
-            record = score(policy, plan.opponents[name], plan.home, plan.recipe.evaluation_games)
-            scores[name] = record._asdict() | {"rate": record.rate, "interval": list(record.interval)}
         result = {
             "format": FORMAT_VERSION,
             "seed": seed,
@@ -43,7 +43,9 @@ def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: W
             "seconds": last.seconds,
             "samples": last.samples,
             "samples_per_second": last.samples / last.seconds,
-            "scores": scores,
+            "team": plan.recipe.stages[-1].team,
+            "scores": evaluate(plan, policy, plan.recipe.evaluation_games, CLOSING_SEED),
+            "evaluations": trainer.evaluations,
             "history": [list(point) for point in trainer.history],
         }
         _report(plan, folder, [result])
@@ -52,8 +54,7 @@ def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: W
 
 
 def _report(plan: Plan, folder: Path, results: Sequence[Result]) -> None:
-    histories = [[Point(*each) for each in result["history"]] for result in results]
-    write_atomically(folder / "curve.png", curves.picture(plan, histories))
+    write_atomically(folder / "curve.png", curves.picture(plan, results))
     write_json(folder / "marl-eval.json", curves.marl_eval(plan, results))
 
 

@@ -29,7 +29,7 @@ class OneTeamVecEnv(VecEnv):
         self.groups, self.ruleset, self.render_mode = groups, groups[0].ruleset, None
         self.team_sizes = np.concatenate([np.full(len(group.engine.games), group.size) for group in groups])
         self._seed: int | None = None
-        self._masks: NDArray[np.int8] | None = None
+        self.observations: Observations = {}  # the latest, as bytes
         super().__init__(int(self.team_sizes.sum()), observation_space(self.ruleset), action_space(self.ruleset))
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -53,9 +53,8 @@ class OneTeamVecEnv(VecEnv):
 
     def _observed(self, frames: Sequence[Frame]) -> Observations:
         keys = frames[0].observations
-        observations = {key: _by_slot([frame.observations[key] for frame in frames]) for key in keys}
-        self._masks = observations["action_mask"]
-        return observations
+        self.observations = {key: _by_slot([frame.observations[key] for frame in frames]) for key in keys}
+        return self.observations
 
     def _transition(self, frames: Sequence[Frame], infos: list[dict[str, Any]]) -> VecEnvStepReturn:
         dones = _by_slot([frame.flags[TERMINATED] | frame.flags[TRUNCATED] for frame in frames])
@@ -63,9 +62,9 @@ class OneTeamVecEnv(VecEnv):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """[slots, actions], as of the last reset or step."""
-        if self._masks is None:
+        if not self.observations:
             raise KillQuestError("call reset() before action_masks()")
-        return self._masks.astype(np.bool_)
+        return self.observations["action_mask"].astype(np.bool_)
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name != "action_masks":
