@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import kq_env
+import kq_train
 from kq_env import KillQuestError
 from kq_env.api.forms import FORMS
 from kq_env.api.options import Options
@@ -107,7 +108,25 @@ class Batch(Parallel):
         return first(self.env.final_observations if done else observations), rewards[0, 0], done
 
 
-INTERFACES = [Parallel, AEC, Gymnasium, Vector, Batch]
+class StableBaselines(Parallel):
+    def __init__(self, source, **options):
+        self.env = kq_train.TeamVecEnv(source, 1, **options)
+
+    def reset(self, seed):
+        self.env.seed(seed)
+        return self.env.reset()
+
+    def observed(self, result):
+        return result
+
+    def step(self, actions):
+        observations, rewards, dones, infos = self.env.step(actions)
+        self.info = infos[0]
+        last = stacked([info["terminal_observation"] for info in infos]) if dones[0] else observations
+        return last, rewards[0], dones[0]
+
+
+INTERFACES = [Parallel, AEC, Gymnasium, Vector, Batch, StableBaselines]
 every_interface = pytest.mark.parametrize("interface", INTERFACES)
 ALL_OPTIONS = {
     "team": "blue",

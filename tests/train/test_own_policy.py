@@ -48,11 +48,12 @@ def test_a_graph_converts_observations_as_the_environments_do(form):
 
 
 def test_a_stock_maskable_ppo_plays_as_it_predicts(group, tmp_path, capsys):
-    env = TeamVecEnv(scenario("snowballs"), games=2)
+    env = TeamVecEnv(scenario("snowballs"), games=2, form="compact", vision="own")
     model = MaskablePPO("MultiInputPolicy", env, n_steps=8, n_epochs=1, seed=0).learn(64)
     file, observations = export_policy(model, tmp_path / "mine.onnx"), rows(group)
-    wanted = model.predict(observations, action_masks=observations["action_mask"], deterministic=True)[0]
+    wanted = model.predict(env.core.form(observations), action_masks=observations["action_mask"], deterministic=True)[0]
     assert (Trained(file).logits(observations).argmax(axis=1) == wanted).all() and len(set(wanted)) > 3
+    assert b'"vision": "own"' in file.read_bytes()
     write_recipe(tmp_path)
     assert kq(capsys, "play", file, "random", "--scenario", tmp_path / "garden.toml", "--games", 4).code == 0
     model.learn(64)

@@ -50,6 +50,14 @@ def test_nothing_is_carried_back_across_a_restart():
     assert learnt(steps, {0: 100.0})[0] == ([-1.0] * 3, [-1.0] * 3)
 
 
+def test_a_fighter_who_earns_more_than_its_team_has_the_greater_advantage_but_not_in_the_game_before():
+    level = {0: 0.0, 1: 0.0, 2: 0.0}
+    steps = [({0: 0.0, 1: 0.0}, 0.0, True), (level, np.array([6.0, 0.0, 0.0]), False)]
+    # The team's mean is 2. A step earlier that is worth 2 / 2 / 2, and the surpluses of 4 and -2 are worth half.
+    assert learnt(steps, level) == [([2.0] * 3, [6.0, 0.0, 0.0]), ([0.5] * 2, [2.5, -0.5])]
+    assert learnt([steps[0], (*steps[1][:2], True)], level)[1] == ([0.0] * 2, [0.0] * 2)
+
+
 def test_opponents_that_still_win_are_picked_most_and_none_is_forgotten():
     opponents, rng = [Opponent(name, None) for name in ("beaten", "even", "feared")], np.random.default_rng(0)
     for opponent, wins in zip(opponents, (100, 50, 0), strict=True):

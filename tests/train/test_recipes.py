@@ -3,7 +3,10 @@ import sys
 
 import pytest
 
+from kq_env import load_scenario
+from kq_env.api.tasks import Task
 from kq_env.errors import KillQuestError
+from kq_train import recipes
 from kq_train.recipes import load_plan, recipe_names
 from support.command import kq
 
@@ -28,6 +31,22 @@ def test_samples_are_shared_too_and_a_small_budget_gets_fewer_games_unless_the_r
     assert [(each.samples, each.games) for each in stages] == [(102_400, 25), (307_201, 500)]
     file.write_text("samples = 10_000_000\n[[then]]\nsamples = 30_000_000\n")
     assert [(each.length, each.games) for each in load_plan(file, minutes=2).recipe.stages] == [(30, 1024), (90, 1024)]
+
+
+def test_a_task_brings_its_opponent_team_and_reward_unless_others_are_given(monkeypatch):
+    duel = load_scenario("duel")
+    tasks = {
+        "ambush": Task(duel, {"ambusher": 2, "random": 1}, {"team": 1, "reward": {"kills": 1}, "vision": "own"}),
+        "easy": Task(duel, "random", {"team": 1, "reward": {"kills": 1}, "vision": "own"}),
+    }
+    monkeypatch.setattr(recipes, "find_task", tasks.get)
+    plan = load_plan(scenarios=["ambush"])
+    assert (plan.title, plan.recipe.team, plan.recipe.reward, plan.vision) == ("ambush", "blue", {"kills": 1}, "own")
+    assert {name: type(bot).__name__ for name, bot in plan.opponents.items()} == {"ambush's opponent": "Mix"}
+    plan = load_plan(scenarios=["ambush", "easy"], opponents=["hunter"], vision="team")
+    assert (list(plan.opponents), plan.recipe.team, plan.vision) == (["hunter"], "blue", "team")
+    with pytest.raises(KillQuestError, match="ambush and easy differ in their opponents"):
+        load_plan(scenarios=["ambush", "easy"])
 
 
 def test_a_recipe_saved_on_windows_reads_the_same_and_finds_files_beside_it(tmp_path):
@@ -70,6 +89,10 @@ def test_a_bad_recipe_is_refused_with_the_cause(tmp_path, text, message):
         (["--minutes", "0"], "minutes: must be greater than 0"),
         (["--samples", "0"], "samples: must be"),
         (["--samples", "9", "--minutes", "1"], "minutes or samples, not both"),
+        (["--reward", "kill=1"], "did you mean 'kills'"),
+        (["--reward", "kills"], "is not NAME=WEIGHT"),
+        (["--reward-sharing", "2"], "reward_sharing: must be"),
+        (["--vision", "mine"], "unknown vision"),
         (["--team", "green"], "unknown team 'green'"),
         (["--scenario", "kilzone"], "did you mean 'killzone'"),
         (["--device", "abacus"], "device 'abacus' cannot be used"),

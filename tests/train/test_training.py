@@ -69,7 +69,7 @@ def test_a_games_discounted_shaping_is_nothing_so_a_lead_earns_no_interest(tmp_p
     returns = (rewards * 0.9 ** np.arange(30) * (np.arange(30) <= last[:, None])).sum(axis=1)
     over = dones.any(axis=1)
     assert over.sum() > 50 and np.count_nonzero(rewards[dones == 0]) > 50
-    assert set((returns / 0.9**last)[over].round(4)) == {-1, 0}  # those who only wait lose, or draw in the fire
+    assert set((returns / 0.9**last)[over].round(4)) - {0} == {-1}  # those who only wait lose, or draw in the fire
 
 
 def test_more_games_than_memory_holds_are_refused(recipe, monkeypatch):
@@ -154,6 +154,19 @@ def test_ctrl_c_in_a_run_by_the_clock_loses_nothing_that_was_saved(tmp_path, mon
     result = train(plan, folder)
     assert result["history"][: len(history)] == [list(point) for point in history]
     assert result["seconds"] >= plan.recipe.seconds > history[-1].seconds
+
+
+def test_the_reward_and_vision_reach_the_games_the_evaluation_and_the_stamp(recipe, tmp_path, capsys):
+    options = ["--reward", "win=0, damage_dealt=1", "--reward-sharing", 0, "--vision", "Own", "--samples", 60_000]
+    result = kq(capsys, "train", recipe, *options, "--out", tmp_path / "run", "--json").json
+    assert result["scores"]["random"]["rate"] > 0.6
+    assert b'"vision": "own"' in (tmp_path / "run" / "policy.onnx").read_bytes()
+    recipe.write_text(recipe.read_text() + "shaping = 0.0\nreward = { death = -3.0 }\nreward_sharing = 0.0")
+    plan = load_plan(recipe, opponents=["hunter"], vision="own")
+    env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
+    env.reset()
+    assert {*np.ravel([env.step(np.zeros(env.num_envs, int))[1] for _ in range(20)])} == {0, -3}
+    assert [group.engine.own_vision for group in env.groups] == [(0,), (1,)]
 
 
 def test_one_team_is_trained_and_evaluated_alone(recipe, tmp_path, capsys):

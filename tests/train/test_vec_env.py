@@ -98,6 +98,22 @@ def test_bad_actions_are_refused(actions, cause):
         started()[0].step(np.array(actions))
 
 
+def test_episode_statistics_are_where_sb3_looks_and_the_last_observation_is_in_the_chosen_form():
+    env = TeamVecEnv(snowballs(), games=GAMES, form="compact", reward={"damage_taken": -1}, max_cycles=12)
+    env.seed(0)
+    env.reset()
+    returns, steps, dones = 0, 0, np.zeros(1)
+    while not dones.any():
+        _, rewards, dones, infos = env.step(waits(env))
+        returns, steps = returns + rewards, steps + 1
+    assert returns[dones].min() < 0
+    for slot in np.flatnonzero(dones):
+        assert infos[slot]["episode"] == {"r": returns[slot], "l": steps}
+        assert infos[slot]["outcome"] == env.outcome[slot // SIZE]
+        assert env.observation_space.contains(infos[slot]["terminal_observation"])
+    assert [image.shape[2] for image in env.get_images()] == [3] * GAMES
+
+
 def test_stock_maskable_ppo_trains_and_evaluates_on_it():
     env = VecMonitor(started()[0])
     model = MaskablePPO("MultiInputPolicy", env, n_steps=40, batch_size=240, n_epochs=1, seed=0).learn(960)

@@ -20,13 +20,21 @@ PLAIN_LINES = 20  # of progress, where there is no terminal to draw a bar on
 
 def command(
     recipe: Annotated[str, typer.Argument(help="A name (see `kq list recipes`) or a TOML file.")] = "skirmish",
-    scenario: Annotated[list[str] | None, typer.Option(help="A name or a TOML file; repeat for several.")] = None,
+    scenario: Annotated[
+        list[str] | None, typer.Option(help="A scenario, a task or a TOML file; repeat for several.")
+    ] = None,
     opponent: Annotated[
         list[str] | None, typer.Option(help="A bot's name or an .onnx file; repeat for several.")
     ] = None,
     minutes: Annotated[float | None, typer.Option(help="Of training, for each seed.")] = None,
     samples: Annotated[int | None, typer.Option(help="In place of minutes: a seed then repeats exactly.")] = None,
     team: Annotated[str | None, typer.Option(help="Train and evaluate only this team, such as red.")] = None,
+    reward: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=WEIGHT", help="Such as win=1,kills=0.1; replaces the whole reward."),
+    ] = None,
+    reward_sharing: Annotated[float | None, typer.Option(help="From 0, each fighter's own, to 1, the team's.")] = None,
+    vision: Annotated[str | None, typer.Option(help="team, or own: only the enemies that a fighter sees.")] = None,
     init: Annotated[
         str | None, typer.Option(help="Start from a run's folder, an .onnx file, or a bot such as champion.")
     ] = None,
@@ -52,6 +60,9 @@ def command(
         minutes=minutes,
         samples=samples,
         team=team,
+        reward=_weights(reward) if reward else None,
+        reward_sharing=reward_sharing,
+        vision=vision,
         init=init,
         blind=blind,
     )
@@ -88,6 +99,21 @@ def command(
                 f" (95% interval {low:.1%} to {high:.1%})"
             )
     say(f"Learning curve: {folder / 'curve.png'}")
+
+
+def _weights(typed: list[str]) -> dict[str, float]:
+    from kq_env.errors import KillQuestError
+
+    weights = {}
+    for pair in filter(str.strip, ",".join(typed).split(",")):
+        name, _, weight = pair.partition("=")
+        try:
+            weights[name.strip()] = float(weight)
+        except ValueError:
+            raise KillQuestError(f"--reward: {pair!r} is not NAME=WEIGHT, such as kills=0.1") from None
+    if not weights:
+        raise KillQuestError("--reward: give a NAME=WEIGHT, such as win=1")
+    return weights
 
 
 @contextlib.contextmanager

@@ -26,7 +26,7 @@ def picture(plan: Plan, results: Sequence[Mapping[str, Any]]) -> bytes:
             (keys[name],) = axes.plot(list(curve), list(curve.values()), ".-", color=f"C{colour}", linewidth=1.3)
             axes.plot(result["samples"], score["rate"], "*", color=f"C{colour}", markersize=10)
     axes.set(xlabel="samples", ylabel="held-out games won", xlim=(0, None), ylim=(0, 1))
-    axes.set_title(plan.home.name + (f", {len(results)} seeds" if len(results) > 1 else ""), parse_math=False)
+    axes.set_title(plan.title + (f", {len(results)} seeds" if len(results) > 1 else ""), parse_math=False)
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
@@ -49,4 +49,4 @@ def marl_eval(plan: Plan, results: Sequence[Mapping[str, Any]]) -> dict[str, Any
         | {"absolute_metrics": {"win_rate": [result["scores"][opponent]["rate"]]}}
         for result, curve in zip(results, curves, strict=True)
     }
-    return {"killquest": {plan.home.name: {f"maskable_ppo_{plan.name}": runs}}}
+    return {"killquest": {plan.title: {f"maskable_ppo_{plan.name}": runs}}}

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 
 from kq_agents.trained import idle_observations
 from kq_env.api.forms import Form
 from kq_env.api.names import unpack_grid
+from kq_env.arena import square_values
+from kq_env.arena.grid import RADIUS
 from kq_env.arena.observation import PLANES
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import AnyRuleset
@@ -22,9 +25,12 @@ class TorchForm(nn.Module):
 
     def __init__(self, ruleset: AnyRuleset, name: str) -> None:
         super().__init__()
-        self.name = Form(ruleset, name).name
-        bounds = [max(-leaf.low, leaf.high, 1) for leaf in ruleset.observation.leaves()]
-        self.scale = constant(bounds, torch.float32)
+        form = Form(ruleset, name)
+        self.name, self.scale = form.name, constant(form.scale, torch.float32)
+        self.nearby = slice(RADIUS - form.radius, RADIUS + form.radius + 1)
+        self.edge_values = constant(np.stack([square_values.EAST, square_values.SOUTH], 1), torch.float32)
+        self.feature_values = constant(square_values.FEATURE[:, None], torch.float32)
+        self.occupant_values = constant(square_values.OCCUPANT[:, None], torch.float32)
         # Each byte of a square sets only its own plane's channels, so a square's channels are a sum of table rows.
         alone = np.arange(256, dtype=np.uint8)[:, None] * np.eye(len(PLANES), dtype=np.uint8)[:, None]
         self.channels = constant(unpack_grid(alone).reshape(256 * len(PLANES), -1), torch.float32)
@@ -35,7 +41,15 @@ class TorchForm(nn.Module):
             return dict(observations)
         mask, fields = observations["action_mask"], observations["observation"].float() / self.scale
         grid = observations["grid"].long()
-        bits = nn.functional.embedding(grid + self.plane_start, self.channels).sum(3)
+        if self.name == "compact":
+            edges, _, marks, contents = grid[:, self.nearby, self.nearby].unbind(3)
+            planes = [
+                embedding(edges, self.edge_values),
+                embedding(contents * 256 + marks, self.feature_values),
+                embedding(contents, self.occupant_values),
+            ]
+            return {"action_mask": mask, "observation": torch.cat([fields, torch.cat(planes, 3).flatten(1)], 1)}
+        bits = embedding(grid + self.plane_start, self.channels).sum(3)
         if self.name == "floats":
             return {"action_mask": mask, "grid": bits, "observation": fields}
         flat = torch.cat([fields, bits.flatten(1)], 1)

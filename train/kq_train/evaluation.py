@@ -10,7 +10,7 @@ from kq_agents.match import ForfeitWatch, Match, Score
 from kq_env.api.bots import Bot
 from kq_env.api.team import TeamView
 from kq_train.features import take
-from kq_train.network import ActorCritic, deciders, greatest, tensors
+from kq_train.network import ActorCritic, deciders, fighter_rows, greatest
 from kq_train.recipes import Plan
 
 CURVE_SEED, CLOSING_SEED = 1, None  # the curve's games are not those of the closing evaluation, which are `kq play`'s
@@ -22,13 +22,12 @@ Scores = dict[str, dict[str, Any]]  # by opponent
 class Greedy:
     """A network in training, as a bot that plays as its exported file would."""
 
-    def __init__(self, network: ActorCritic) -> None:
-        self.network = network
+    def __init__(self, network: ActorCritic, vision: str) -> None:
+        self.network, self.vision = network, vision
 
     @torch.no_grad()
     def act(self, team: TeamView) -> NDArray[np.int64]:
-        observed = {key: each.flatten(0, 1) for key, each in tensors(team.observe(), self.network.device).items()}
-        slots, observed = deciders(observed)
+        slots, observed = deciders(fighter_rows(team.observe(vision=self.vision), self.network.device))
         features = self.network.extract(observed)
         logits, value = self.network.logits(features)
         best = take(features.action, greatest(logits, features.chooser, value)[: len(slots)])

@@ -17,16 +17,18 @@ from torch import Tensor, nn
 
 from kq_agents.trained import INPUTS, MAX_BYTES, STAMP_KEY, Stamp, idle_observations
 from kq_env.api.forms import Form
+from kq_env.api.tasks import Playable, find_task
+from kq_env.api.team import is_own_vision
 from kq_env.errors import KillQuestError
 from kq_env.native import cache_key, cached
 from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
-from kq_env.scenarios import Scenario, load_scenario
-from kq_env.scenarios.files import Source, check_writable, write_atomically
+from kq_env.scenarios.files import check_writable, write_atomically
 from kq_train.custom import CustomNetwork, FormedModule
 from kq_train.migration import LABELS_KEY, WEIGHT_PREFIX
 from kq_train.network import ActorCritic, Network, tensors
 from kq_train.sb3_policy import SB3Module, matching_forms
+from kq_train.vec_env import TeamVecEnv
 
 MASKED_LOGIT = -1e9
 OUTPUTS = ("logits", "value")
@@ -119,7 +121,7 @@ def _built_in(network: Network, ruleset: AnyRuleset) -> onnx.ModelProto:
     return model
 
 
-def export(network: ActorCritic | FormedModule, ruleset: AnyRuleset) -> bytes:
+def export(network: ActorCritic | FormedModule, ruleset: AnyRuleset, vision: str = "team") -> bytes:
     """The bytes of a policy file."""
     if isinstance(network, Network):
         model = _built_in(network, ruleset)
@@ -131,7 +133,7 @@ def export(network: ActorCritic | FormedModule, ruleset: AnyRuleset) -> bytes:
         except torch.onnx.OnnxExporterError as error:
             cause = str(error.__cause__ or error).strip().splitlines()[0]
             raise KillQuestError(f"torch cannot export {type(formed.module).__name__} to ONNX: {cause}") from error
-    model.metadata_props.add(key=STAMP_KEY, value=Stamp.of(ruleset).model_dump_json())
+    model.metadata_props.add(key=STAMP_KEY, value=json.dumps(Stamp.of(ruleset).model_dump() | {"vision": vision}))
     data: bytes = model.SerializeToString()
     if len(data) > MAX_BYTES:
         raise KillQuestError(f"the policy takes {len(data) // 10**6} MB, and the limit is {MAX_BYTES // 10**6} MB")
@@ -142,8 +144,9 @@ def export_policy(
     model: BaseAlgorithm | nn.Module,
     path: str | os.PathLike[str],
     *,
-    scenario: Source | Scenario | None = None,
+    scenario: Playable | None = None,
     form: str | None = None,
+    vision: str | None = None,
 ) -> Path:
     """Write a trained model as a policy file, which `kq play`, `kq league`, `kq serve` and every `opponent` accept.
 
@@ -156,6 +159,7 @@ def export_policy(
         path: Where to write. It must end in `.onnx`, and a file that is there is replaced.
         scenario: Any of the model's ruleset. An SB3 model's spaces show this; a module's default is `skirmish`.
         form: The observation form that the model takes. An SB3 model's spaces show this; a module's default is `bytes`.
+        vision: "own" if it was trained so. That of an SB3 model's `TeamVecEnv` is the default, and otherwise "team".
 
     Returns:
         The path.
@@ -169,7 +173,7 @@ def export_policy(
     check_writable(path)
     if isinstance(model, BaseAlgorithm):
         module: nn.Module = SB3Module(model)
-        rulesets = map(get_ruleset, ruleset_names()) if scenario is None else [load_scenario(scenario).ruleset]
+        rulesets = map(get_ruleset, ruleset_names()) if scenario is None else [find_task(scenario).scenario.ruleset]
         fits = ((each, name) for each in rulesets for name in matching_forms(model, each))
         found = next((fit for fit in fits if form is None or Form(fit[0], form).name == fit[1]), None)
         if found is None:
@@ -178,9 +182,12 @@ def export_policy(
                 "If a wrapper changed the observations, export a torch module that does the same"
             )
         ruleset, form = found
+        env = getattr(model.env, "unwrapped", None)
+        vision = vision or ("own" if isinstance(env, TeamVecEnv) and env.engine.own_vision else None)
     elif isinstance(model, nn.Module):
-        module, ruleset = copy.deepcopy(model).cpu(), load_scenario(scenario or "skirmish").ruleset
+        module, ruleset = copy.deepcopy(model).cpu(), find_task(scenario or "skirmish").scenario.ruleset
     else:
         raise KillQuestError(f"model must be a Stable-Baselines3 model or a torch module, not {type(model).__name__}")
-    write_atomically(path, export(FormedModule(module, ruleset, form or "bytes"), ruleset))
+    vision = "own" if is_own_vision(vision or "team") else "team"
+    write_atomically(path, export(FormedModule(module, ruleset, form or "bytes"), ruleset, vision))
     return path

@@ -26,6 +26,7 @@ def imitate(policy: TeamPolicy, env: OneTeamVecEnv, teacher: Bot) -> None:
     is_expert = features.action == take(
         take(torch.from_numpy(expert_actions).to(policy.device), slots), features.chooser
     )
+    # Under own vision the teacher may name an enemy whom the fighter cannot see. Only the smoothing is then learnt.
     wanted = (1 - SMOOTHING) * is_expert + SMOOTHING / take(features.chooser.bincount(), features.chooser)
     update_learning_rate(policy.optimizer, LEARNING_RATE)
     policy.optimizer.zero_grad()

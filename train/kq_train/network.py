@@ -221,6 +221,11 @@ def tensors(observations: Observations, device: torch.device | str = "cpu") -> d
     return {key: torch.from_numpy(array).to(device) for key, array in observations.items()}
 
 
+def fighter_rows(observations: Observations, device: torch.device | str = "cpu") -> dict[str, Tensor]:
+    """A team's observations in many games, with one row for each fighter."""
+    return {key: each.flatten(0, 1) for key, each in tensors(observations, device).items()}
+
+
 def deciders(observations: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
     """The rows of fighters who may do more than wait, and their observations. The rest cost nothing further."""
     rows = (observations["action_mask"][:, 1:].amax(1) > 0).nonzero().flatten()

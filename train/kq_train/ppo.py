@@ -81,7 +81,8 @@ class TeamBuffer(MaskableRolloutBuffer):
     """Keeps each step's features, which are bytes and indices, and serves one step as one minibatch.
 
     A team wins or loses together, so advantages are the team's, from the mean of its deciders' values. What a fighter
-    did before it fell is thereby credited with the rest of the game.
+    did before it fell is thereby credited with the rest of the game. Where rewards are not wholly shared, the critic
+    learns the team's mean, and a fighter's advantage adds what it earns beyond that in the rest of the rollout.
     """
 
     def __init__(self, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64]) -> None:
@@ -90,6 +91,7 @@ class TeamBuffer(MaskableRolloutBuffer):
         self.gamma, self.gae_lambda = gamma, gae_lambda
         self._game = np.repeat(np.arange(len(team_sizes)), team_sizes)  # of each slot
         self._leader = np.cumsum(team_sizes) - team_sizes  # a slot of each game
+        self._sizes = team_sizes
         self.reset()
 
     def reset(self) -> None:
@@ -98,7 +100,7 @@ class TeamBuffer(MaskableRolloutBuffer):
 
     def add(self, *args: Any, **kwargs: Any) -> None:
         _, _, rewards, starts, decisions, *_ = args
-        self._steps.append((decisions, rewards[self._leader], starts[self._leader]))
+        self._steps.append((decisions, rewards, starts[self._leader]))
 
     def _team_values(self, decisions: Decisions) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.bool_]]:
         """Each decider's game; and each game's value, and whether it has one."""
@@ -111,7 +113,10 @@ class TeamBuffer(MaskableRolloutBuffer):
         """TD(lambda), passing straight through the steps in which nobody on a team had a choice."""
         _, ahead, known = self._team_values(last_values)
         ended, values, returns = dones[self._leader], [np.zeros(1)], [np.zeros(1)]
-        for decisions, rewards, starts in reversed(self._steps):
+        surplus = np.zeros(len(self._game))
+        for decisions, earned, starts in reversed(self._steps):
+            rewards = np.add.reduceat(earned.astype(np.float64), self._leader) / self._sizes
+            surplus = earned - rewards[self._game] + self.gamma * surplus * ~ended[self._game]
             games, value, decided = self._team_values(decisions)
             # A rollout that stops where a team has no choice leaves only the team's previous value to go on.
             target = rewards + self.gamma * np.where(ended, 0, np.where(known, ahead, value))
@@ -120,9 +125,8 @@ class TeamBuffer(MaskableRolloutBuffer):
             values.append(value[decided])
             returns.append(target[decided])
             if len(games) > 1:  # advantages are normalised, which takes two
-                advantages, targets = (
-                    self.to_torch(each[games].astype(np.float32)) for each in (target - value, target)
-                )
+                gains = (target - value)[games] + surplus[decisions.slots.cpu().numpy()]
+                advantages, targets = (self.to_torch(each.astype(np.float32)) for each in (gains, target[games]))
                 features: Any = decisions.features, self.to_torch(games)
                 self._minibatches.append(
                     MaskableRolloutBufferSamples(

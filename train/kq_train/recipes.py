@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
@@ -11,11 +11,13 @@ from pydantic import Field, model_validator
 
 from kq_env.api.bots import Bot, load_bot
 from kq_env.api.forms import Form
-from kq_env.api.team import team_number
+from kq_env.api.rewards import weights_of
+from kq_env.api.tasks import Task, find_task
+from kq_env.api.team import is_own_vision, team_number
 from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.schema import Typed, Whole
-from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source, checked, read_toml
 from kq_train.checkpoints import Point
 
@@ -54,6 +56,14 @@ class Stage(Typed):
     gamma: Number = Field(0.99, gt=0, le=1)
     gae_lambda: Number = Field(0.9, ge=0, le=1)
     shaping: Number = Field(2.0, ge=0, le=10)
+    reward: dict[str, Number] | None = None
+    reward_sharing: Number = Field(1.0, ge=0, le=1)
+    vision: str = "team"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For the environment."""
+        return self.model_dump(include={"shaping", "reward", "reward_sharing", "vision"})
 
     @property
     def length(self) -> float:
@@ -125,11 +135,21 @@ class Plan(NamedTuple):
     weights: "Weights | None" = None  # from `init`, to start with
     teacher: Bot | None = None  # from `init`, to imitate in place of the first opponent
     init_version: str = ""
+    task: str | None = None  # its name, if `home` is a task's scenario
 
     @property
     def home(self) -> Scenario:
         """Where the policy is evaluated: the first scenario of the last stage."""
         return self.scenarios[self.recipe.stages[-1].scenarios[0]]
+
+    @property
+    def title(self) -> str:
+        return self.task or self.home.name
+
+    @property
+    def vision(self) -> str:
+        """That of the last stage, and so of the policy."""
+        return self.recipe.stages[-1].vision
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -152,6 +172,9 @@ def load_plan(
     minutes: float | None = None,
     samples: int | None = None,
     team: str | None = None,
+    reward: Mapping[str, float] | None = None,
+    reward_sharing: float | None = None,
+    vision: str | None = None,
     init: Source | None = None,
     blind: bool = False,
     network: NetworkMaker | None = None,
@@ -161,11 +184,14 @@ def load_plan(
 
     Args:
         source: A shipped recipe's name, or a TOML file.
-        scenarios: These replace every stage's, as do `opponents` and `team`.
+        scenarios: Scenarios or tasks. These replace every stage's, as do the options down to `vision`.
         opponents: Bots' names or `.onnx` files.
         minutes: The length of the whole run, shared among the stages in proportion.
         samples: The same in samples, which makes the run repeatable.
         team: The one team to train and evaluate, by colour.
+        reward: As for the environments.
+        reward_sharing: Likewise.
+        vision: Likewise.
         init: A run's folder, a policy file or a bot to start from.
         blind: Show the built-in network only the clock, its seat and its mask.
         network: Your own network: a class or function that takes one fighter's observation and action spaces. It gives
@@ -177,9 +203,13 @@ def load_plan(
     typed = checked(Recipe, read_toml(path), path)
     if minutes is not None and samples is not None:
         raise KillQuestError("give minutes or samples, not both")
-    options = {"minutes": minutes, "samples": samples, "team": team}
+    options: dict[str, Any] = {"minutes": minutes, "samples": samples, "team": team}
+    options |= {"reward": reward, "reward_sharing": reward_sharing, "vision": vision}
     options = {key: value for key, value in options.items() if value is not None}
     given = checked(Stage, options, "option")
+
+    tasks: dict[str, Task] = {}
+    mixes: dict[str, Any] = {}  # the opponents of tasks that have no name
 
     def beside(name: str) -> str:
         return str(path.parent / name.replace("\\", "/")) if _is_path(name) else name
@@ -188,6 +218,11 @@ def load_plan(
         changed = {key: getattr(given, key) for key in options}
         changed["scenarios"] = list(scenarios or map(beside, stage.scenarios))
         changed["opponents"] = list(opponents or map(beside, stage.opponents))
+        tasks.update({name: find_task(name) for name in changed["scenarios"] if name not in tasks})
+        chosen = {*stage.model_fields_set, *options, *(["opponents"] if opponents else [])}
+        changed |= _task_defaults({name: tasks[name] for name in changed["scenarios"]}, chosen, mixes)
+        changed["vision"] = "own" if is_own_vision(changed.get("vision", stage.vision)) else "team"
+        weights_of(changed.get("reward", stage.reward))
         if minutes is not None:
             changed |= {"minutes": given.minutes * stage.length / typed.total, "samples": None}
         if given.samples:
@@ -201,7 +236,7 @@ def load_plan(
     then = [stage.model_copy(update=changes(stage, before)) for stage, before in zip(typed.then, ends, strict=False)]
     start = os.fspath(init) if init is not None else typed.init and beside(typed.init)
     recipe = typed.model_copy(update=changes(typed, 0) | {"then": then, "blind": typed.blind or blind, "init": start})
-    places = {name: load_scenario(name) for stage in recipe.stages for name in stage.scenarios}
+    places = {name: task.scenario for name, task in tasks.items()}
     ruleset, *others = {place.ruleset.name: place.ruleset for place in places.values()}.values()
     if others:
         raise KillQuestError(f"scenarios: a policy plays one ruleset, not both {ruleset.name} and {others[0].name}")
@@ -214,9 +249,28 @@ def load_plan(
     form = Form(ruleset, form).name
     if network is None and form != "bytes":
         raise KillQuestError("form: the built-in network takes bytes; another form is for your own `network`")
-    bots = {name: load_bot(name, ruleset) for stage in recipe.stages for name in stage.opponents}
-    plan = Plan(path.stem, recipe, places, bots, network, form)
+    bots = {name: load_bot(mixes.get(name, name), ruleset) for stage in recipe.stages for name in stage.opponents}
+    home = recipe.stages[-1].scenarios[0]
+    plan = Plan(path.stem, recipe, places, bots, network, form, task=home if tasks[home].opponent else None)
     return plan if start is None else _warm_started(plan, start, "width" in typed.model_fields_set)
+
+
+def _task_defaults(tasks: Mapping[str, Task], chosen: set[str], mixes: dict[str, Any]) -> dict[str, Any]:
+    """What a stage's tasks say of the keys that the user has not chosen. An opponent with no name goes into `mixes`."""
+    brought = []
+    for name, task in tasks.items():
+        keys = {key: value for key, value in task.options.items() if key in ("reward", "reward_sharing", "vision")}
+        if task.opponent is not None:
+            if isinstance(task.opponent, list | tuple) and "opponents" not in chosen:
+                raise KillQuestError(f"{name} has a bot for each team, and training takes one for all: give opponents")
+            label = task.opponent if isinstance(task.opponent, str) else f"{name}'s opponent"
+            mixes[label], teams = task.opponent, task.scenario.teams
+            keys |= {"opponents": [label], "team": teams[team_number(teams, task.options.get("team", 0))]}
+        brought.append({key: value for key, value in keys.items() if key not in chosen})
+    for key in sorted({key for keys in brought for key in keys}):
+        if any(keys.get(key) != brought[0].get(key) for keys in brought):
+            raise KillQuestError(f"scenarios: {' and '.join(tasks)} differ in their {key}, so the stage must give it")
+    return brought[0]
 
 
 def _warm_started(plan: Plan, source: str, keep_width: bool) -> Plan:

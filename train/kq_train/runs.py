@@ -79,7 +79,7 @@ def _obstacle(folder: Path, wanted: dict[str, Any]) -> str | None:
 
 def default_folder(plan: Plan, seeds: range) -> Path:
     """Under runs/: the first that is free, or that holds this very run unfinished."""
-    name = Path(plan.home.name).stem if plan.name == DEFAULT else plan.name
+    name = Path(plan.title).stem if plan.name == DEFAULT else plan.name
     folders = (Path("runs", name if number == 1 else f"{name}-{number}") for number in itertools.count(1))
     wanted = settings(plan, seeds)
     return next(folder for folder in folders if _obstacle(folder, wanted) is None)

@@ -17,7 +17,7 @@ from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.kernels import IS_ALIVE
 from kq_env.arena.state import ONGOING
 from kq_train.checkpoints import Arrays
-from kq_train.network import ActorCritic, tensors
+from kq_train.network import ActorCritic, fighter_rows
 from kq_train.ppo import decide
 from kq_train.recipes import Plan, Stage
 from kq_train.vec_env import OneTeamVecEnv
@@ -40,12 +40,13 @@ class Opponent:
 class PastVersion(Opponent):
     """A frozen copy of the learner."""
 
-    def __init__(self, network: ActorCritic) -> None:
+    def __init__(self, network: ActorCritic, vision: str) -> None:
         super().__init__(PAST, self)
+        self.vision = vision
         self.network = copy.deepcopy(network).requires_grad_(False)
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
-        observed = {key: each.flatten(0, 1) for key, each in tensors(team.observe(), self.network.device).items()}
+        observed = fighter_rows(team.observe(vision=self.vision), self.network.device)
         return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
 
 
@@ -76,9 +77,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             seats *= -(-MIN_GROUPS // len(seats))
         games, first = -(-stage.games // len(seats)), self.opponents[0].bot
         require_memory(games * len(seats), max(bytes_per_game(place) for place, _ in seats))
-        super().__init__(
-            [OneTeam(place, games, opponent=first, team=team, shaping=stage.shaping) for place, team in seats]
-        )
+        super().__init__([OneTeam(place, games, opponent=first, team=team, **stage.options) for place, team in seats])
         self._playing = [self.opponents[0]] * len(seats)
         self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
         for index in range(len(seats)):

@@ -27,7 +27,7 @@ from kq_train.evaluation import CURVE_SEED, Greedy, evaluate
 from kq_train.event_log import EventLog
 from kq_train.imitation import imitate
 from kq_train.migration import Weights, weights_of_checkpoint
-from kq_train.network import ActorCritic, Network, deciders, tensors
+from kq_train.network import ActorCritic, Network, deciders, fighter_rows
 from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
 from kq_train.recipes import Plan, Stage
 from kq_train.self_play import PastVersion, SelfPlayVecEnv
@@ -205,7 +205,7 @@ class Trainer:
         self._evaluated = self._now.samples
         if counts:
             games = min(recipe.curve_games, recipe.evaluation_games)
-            scores = evaluate(self.plan, Greedy(self.network), games, CURVE_SEED)
+            scores = evaluate(self.plan, Greedy(self.network, self.plan.vision), games, CURVE_SEED)
             for count in counts:
                 self.evaluations.append({"samples": count, "scores": scores})
                 for name, score in scores.items():
@@ -217,7 +217,7 @@ class Trainer:
         """Add the learner to its past versions, in place of the one that it beats most easily."""
         if len(self.past) == PAST_VERSIONS:
             self.past.remove(max(self.past, key=lambda opponent: opponent.win_rate))
-        self.past.append(PastVersion(self.network))
+        self.past.append(PastVersion(self.network, self.plan.vision))
         self._snapped = self._progress
 
     def _save(self) -> None:
@@ -249,7 +249,7 @@ class Trainer:
             stored = weights_of_checkpoint(checkpoint, self.plan.ruleset)
             while past := groups.get(f"past{len(self.past)}"):
                 _load(self.network, stored._replace(arrays=past), fresh)
-                self.past.append(PastVersion(self.network.to(self.device)))
+                self.past.append(PastVersion(self.network.to(self.device), self.plan.vision))
             _load(self.network, stored, fresh)
             self._optimiser_state = _fitted_adam(self.network, stored, groups)
         except (KeyError, RuntimeError, ValueError):
@@ -301,10 +301,10 @@ def _sample_observations(plan: Plan, seed: int) -> dict[str, torch.Tensor]:
     samples = []
     for name, team in dict.fromkeys((name, stage.team) for stage in plan.recipe.stages for name in stage.scenarios):
         opponent = plan.opponents[plan.recipe.opponents[0]]
-        group = OneTeam(plan.scenarios[name], 64, opponent=opponent, team=team or 0)
+        group = OneTeam(plan.scenarios[name], 64, opponent=opponent, team=team or 0, vision=plan.vision)
         frame, first = group.reset(seed % 2**32), group.scenario.first[group.team]
         for step in range(60):
-            samples.append(deciders({key: each.flatten(0, 1) for key, each in tensors(frame.observations).items()})[1])
+            samples.append(deciders(fighter_rows(frame.observations))[1])
             frame = group.step(group.engine.sample(step)[:, first : first + group.size])
     return {key: torch.cat([sample[key] for sample in samples]) for key in samples[0]}
 

@@ -2,42 +2,45 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from kq_env.api.bots import BotSpec
-from kq_env.api.engine import Frame, game_seeds, whole_number
+from kq_env.api.bots import Opponents
+from kq_env.api.engine import Frame, Seed, game_seeds, whole_number
+from kq_env.api.interface import Interface
 from kq_env.api.one_team import OneTeam
-from kq_env.api.spaces import action_space, observation_space
+from kq_env.api.options import Options, known_options
+from kq_env.api.snapshots import Snapshot
+from kq_env.api.spaces import action_space
+from kq_env.api.tasks import Playable
 from kq_env.api.team import Observations
+from kq_env.api.viewer import Viewer
 from kq_env.arena.dice import MAX_SEED
 from kq_env.arena.kernels import IS_ALIVE, TERMINATED, TRUNCATED, WAS_MASKED
 from kq_env.arena.state import ONGOING
 from kq_env.errors import KillQuestError
-from kq_env.scenarios import Scenario
-from kq_env.scenarios.files import Source
 
 
 class OneTeamVecEnv(VecEnv):
     """Groups of games of one ruleset, side by side. Slots run by group, then game, then seat."""
 
     def __init__(self, groups: Sequence[OneTeam]) -> None:
-        self.groups, self.ruleset, self.render_mode = groups, groups[0].ruleset, None
+        self.groups, self.ruleset, self.render_mode = groups, groups[0].ruleset, groups[0].viewer.mode
         self.team_sizes = np.concatenate([np.full(len(group.engine.games), group.size) for group in groups])
         self._seed: int | None = None
         self.observations: Observations = {}  # the latest, as bytes
-        super().__init__(int(self.team_sizes.sum()), observation_space(self.ruleset), action_space(self.ruleset))
+        super().__init__(int(self.team_sizes.sum()), groups[0].form.space, action_space(self.ruleset))
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Seed the next reset. Games get unrelated seeds, so runs with neighbouring seeds share none."""
         self._seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         return [self._seed] * self.num_envs
 
-    def reset(self) -> Observations:
+    def reset(self) -> Any:
         seeds: list[Any] = [None] * len(self.groups)
         if self._seed is not None:
             ends = np.cumsum([len(group.engine.games) for group in self.groups])
@@ -51,10 +54,10 @@ class OneTeamVecEnv(VecEnv):
         parts = zip(self.groups, np.split(np.asarray(actions), ends[:-1]), strict=True)
         self._actions = [part.reshape(-1, group.size) for group, part in parts]
 
-    def _observed(self, frames: Sequence[Frame]) -> Observations:
+    def _observed(self, frames: Sequence[Frame]) -> Any:
         keys = frames[0].observations
         self.observations = {key: _by_slot([frame.observations[key] for frame in frames]) for key in keys}
-        return self.observations
+        return self.groups[0].form(self.observations)
 
     def _transition(self, frames: Sequence[Frame], infos: list[dict[str, Any]]) -> VecEnvStepReturn:
         dones = _by_slot([frame.flags[TERMINATED] | frame.flags[TRUNCATED] for frame in frames])
@@ -96,35 +99,64 @@ def _by_slot(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
 _INFOS = np.array([{"alive": alive, "masked": masked} for masked, alive in itertools.product((False, True), repeat=2)])
 
 
-class TeamVecEnv(OneTeamVecEnv):
-    """One team in each of `games` games, against `opponent`: slot `game * size + seat` is one fighter.
+class TeamVecEnv(Interface, OneTeamVecEnv):
+    """A Stable-Baselines3 `VecEnv` for one team in many games: slot `game * size + seat` is one fighter.
 
-    The fallen keep their slots, may only wait, and share the team's reward, so a game's slots all end together.
+    Dead fighters keep their slots and may only wait, so a game's slots all end together. Each info has `alive` and
+    `masked`. An episode's last also has `episode`, `outcome`, `is_success`, `terminal_observation`,
+    `TimeLimit.truncated` and the fighter's totals, such as `episode_kills`. `state()`, `outcome`, `tallies` and
+    `totals` have a row for each game.
+
+    Args:
+        scenario: A built-in scenario's or task's name, the path of a TOML file, or a `Scenario`.
+        games: How many games run at once.
+        opponent: The bot that plays every other team, a weighted mix, or a list with one for each. By default it is
+            the task's, or `hunter`.
+        threads: How many threads share the games. It changes no result.
+        **options: Any of `Options`. Stable-Baselines3 does not scale inputs, so choose a `form` such as "compact".
     """
 
+    core: OneTeam
+
+    @known_options
     def __init__(
         self,
-        scenario: Source | Scenario = "skirmish",
+        scenario: Playable = "skirmish",
         games: int = 64,
-        opponent: BotSpec | Sequence[BotSpec] = "hunter",
+        opponent: Opponents | None = None,
         *,
-        team: int | str = 0,
-        shaping: float = 0.0,
-        compiled: bool = True,
+        threads: int = 1,
+        **options: Unpack[Options],
     ) -> None:
-        super().__init__([OneTeam(scenario, games, opponent=opponent, team=team, shaping=shaping, compiled=compiled)])
+        self.core = OneTeam(scenario, games, opponent=opponent, threads=threads, **options)
+        super().__init__([self.core])
+        self.agents = list(self.core.agents)
 
     def step_wait(self) -> VecEnvStepReturn:
-        (group,), (actions,) = self.groups, self._actions
-        frame, last = group.step_keeping_last(actions)
+        core, (actions,) = self.core, self._actions
+        frame, last = core.step_keeping_last(actions)
         kinds = (frame.flags[IS_ALIVE] + 2 * frame.flags[WAS_MASKED]).ravel()
         infos: list[dict[str, Any]] = list(map(dict.copy, _INFOS[kinds].tolist()))
         for place, game in enumerate(np.flatnonzero(frame.outcomes != ONGOING).tolist()):
-            ending = {
-                "TimeLimit.truncated": bool(frame.flags[TRUNCATED, game, 0]),
-                "is_success": bool(frame.outcomes[game] == group.team),
-            }
-            for seat in range(group.size):
-                final = {key: array[place, seat] for key, array in last.items()}
-                infos[game * group.size + seat].update(ending, terminal_observation=final)
+            outcome, truncated = int(frame.outcomes[game]), bool(frame.flags[TRUNCATED, game, 0])
+            ending = {"TimeLimit.truncated": truncated, "is_success": outcome == core.team, "outcome": outcome}
+            for seat in range(core.size):
+                final, totals = {key: array[place, seat] for key, array in last.items()}, core.episode(game, seat)
+                episode = {"r": totals["episode_return"], "l": totals["episode_length"]}
+                infos[game * core.size + seat].update(
+                    ending | totals, episode=episode, terminal_observation=core.form(final)
+                )
         return self._transition([frame], infos)
+
+    def restore(self, snapshot: Snapshot, seed: Seed = None, *, redraw: int | str | None = None) -> Any:
+        """Go back to a `snapshot()`, and return the observations. The arguments are those of `Batch.restore`."""
+        return self._observed([self.core.restore(snapshot, seed, redraw)])
+
+    def render(self, mode: str | None = None) -> Any:
+        """Draw the first game, in `render_mode` unless `mode` is given."""
+        return Viewer(self.engine, mode or self.render_mode, self.core.render_team).render(0)
+
+    def get_images(self) -> Sequence[NDArray[Any] | None]:
+        """A picture of each game."""
+        viewer = Viewer(self.engine, "rgb_array", self.core.render_team)
+        return [viewer.render(game) for game in range(len(self.engine.games))]
