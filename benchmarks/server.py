@@ -7,6 +7,7 @@ It starts a server of its own, and stops it afterwards.
 
 import argparse
 import contextlib
+import functools
 import http.client
 import itertools
 import json
@@ -23,9 +24,10 @@ from typing import Any
 import numpy as np
 
 from kq_agents.protocol import Service, view_of
+from kq_agents.testing import real_views
 from kq_env import load_scenario
 from kq_env.scenarios import Scenario
-from strange_views import real_views
+from small_views import borrowed, win_rate
 
 WARM_UP = 50
 
@@ -53,10 +55,26 @@ def post(connection: http.client.HTTPConnection, path: str, body: bytes) -> Any:
     return reply
 
 
-def latency(url: str, scenario: Scenario, bot: str, requests: int) -> dict[str, float]:
-    """From sending a real view to holding the parsed declarations, one request at a time on one connection."""
-    views = itertools.islice(real_views(scenario), requests + WARM_UP)
-    bodies, times = [json.dumps({"view": view_of(team)}).encode() for team in views], []
+def full_requests(scenario: Scenario, count: int) -> list[Any]:
+    return [{"view": view_of(team)} for team in itertools.islice(real_views(scenario), count)]
+
+
+def small_requests(scenario: Scenario, bot: str, count: int) -> list[Any]:
+    """Those of a host that sends rosters and `memory`, over whole games."""
+    sent: list[Any] = []
+
+    class Recorder(Service):
+        def decide(self, bot: str, question: Any) -> Any:
+            sent.append(question)
+            return super().decide(bot, question)
+
+    win_rate(functools.partial(borrowed, bot, Recorder(), True), scenario, 2 + count // 12)
+    return random.Random(0).sample(sent, min(count, len(sent)))
+
+
+def latency(url: str, bot: str, requests: list[Any]) -> dict[str, float]:
+    """From sending a request to holding the parsed declarations, one at a time on one connection."""
+    bodies, times = [json.dumps(request).encode() for request in requests], []
     with connect(url) as connection:
         for body in bodies:
             start = time.perf_counter()
@@ -120,7 +138,11 @@ def main() -> None:
     scenarios = list(map(load_scenario, given.scenarios))
     with running(seed=0) as url:
         for scenario in scenarios:
-            print(scenario.name, json.dumps(latency(url, scenario, given.bot, given.requests)), flush=True)
+            requests = full_requests(scenario, given.requests + WARM_UP)
+            print(scenario.name, json.dumps(latency(url, given.bot, requests)), flush=True)
+            if scenario.name == "skirmish":
+                requests = small_requests(scenario, given.bot, given.requests + WARM_UP)
+                print("skirmish, small views with memory", json.dumps(latency(url, given.bot, requests)), flush=True)
         if given.matches:
             report = crowd(url, scenarios[0], given.bot, 0, given.clients, given.matches)
             print(f"{given.matches} matches from {given.clients} clients", json.dumps(report))

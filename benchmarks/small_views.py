@@ -21,8 +21,9 @@ from kq_agents.protocol.kernels.deriving import derive
 from kq_agents.protocol.options import action_numbers
 from kq_env import load_bot, load_scenario
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine
+from kq_env.arena.actions import WAIT
 from kq_env.arena.grid import DANGER, VISITED
-from kq_env.arena.state import ALIVE, DEAD, ONGOING, TEAM_NAMES, UNSEEN, has_bit, seats
+from kq_env.arena.state import ALIVE, DEAD, FOES, ONGOING, TEAM_NAMES, UNSEEN, has_bit, seats
 from kq_env.interchange.map_to_json import map_to_json
 from kq_env.interchange.scene import at
 
@@ -125,9 +126,20 @@ def small_view(engine: Engine, row: int, side: int, rosters: list[Any]) -> dict[
     return {"ruleset": ruleset.name, "team": TEAM_NAMES[side], "step": step, "map": chart, "fighters": fighters}
 
 
+def real_action(engine: Engine, row: int, side: int, declaration: Any) -> int:
+    """A host goes by `target`: the enemy's slot in the action's name may differ in a view that knows more."""
+    ruleset = engine.scenario.ruleset
+    action = action_numbers(ruleset)[declaration["action"]]
+    slot = ruleset.actions.slots[action]
+    if not 0 <= slot < FOES:
+        return action
+    foes = list(ruleset.world.at(engine.team(side).records, row).choices[declaration["seat"]].foes)
+    return action - slot + foes.index(declaration["target"]) if declaration["target"] in foes else WAIT
+
+
 def borrowed(bot: str, service: Service, remembers: bool, engine: Engine, side: int) -> Player:
     scenario, memories = engine.scenario, dict[int, str]()
-    numbers, first = action_numbers(scenario.ruleset), scenario.first[side]
+    first = scenario.first[side]
     rosters = [
         [
             entry.model_dump(exclude_defaults=True)
@@ -146,7 +158,7 @@ def borrowed(bot: str, service: Service, remembers: bool, engine: Engine, side: 
             if remembers:
                 memories[row] = reply["memory"]
             for each in reply["declarations"]:
-                actions[index, each["seat"] - first] = numbers[each["action"]]
+                actions[index, each["seat"] - first] = real_action(engine, row, side, each)
         return actions
 
     return act

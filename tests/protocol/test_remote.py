@@ -127,8 +127,21 @@ def test_the_node_frontend_borrows_a_team():
     with serving(Service()) as url:
         command = ["node", EXAMPLES / "frontend.mjs", f"{url}/v1/bots/hunter"]
         story = subprocess.run(command, capture_output=True, text=True, check=True, timeout=600).stdout
-    assert "Outlaw moves to" in story and "shoots Sheriff" in story
-    assert story.endswith(("Blue wins\n", "Red wins\n"))
+    assert "blue 1 moves to" in story and "shoots red 1 dead" in story
+    assert story.splitlines()[-1].startswith("Blue wins")
+
+
+@needs_node
+@pytest.mark.parametrize("bot", ["hunter", "ambusher", "tactician", "champion"])
+def test_a_bot_keeps_the_frontends_rules_and_finds_its_player_in_the_largest_map(bot, tmp_path):
+    """Sixteen rooms, with a lone red in the farthest. The frontend fails if an order breaks a rule."""
+    rows = [["#" if 7 in (x % 8, y % 8) and 3 not in (x % 8, y % 8) else "." for x in range(32)] for y in range(32)]
+    rows[0][:3], rows[12][8:12], rows[30][30] = "222", "~~~~", "1"
+    (tmp_path / "map.txt").write_text("\n".join(map("".join, rows)))
+    with serving(Service()) as url:
+        command = ["node", EXAMPLES / "frontend.mjs", f"{url}/v1/bots/{bot}", tmp_path / "map.txt"]
+        story = subprocess.run(command, capture_output=True, text=True, check=True, timeout=600).stdout
+    assert story.splitlines()[-1].startswith("Blue wins")
 
 
 @needs_node

@@ -10,7 +10,10 @@ from pydantic import Field, StrictBool, StrictInt, TypeAdapter, with_config
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from kq_agents.killquest.ammunition import Armoury, Tally
 from kq_agents.protocol.messages import Option, Word
+from kq_agents.protocol.options import action_numbers, living
+from kq_agents.protocol.roster_cache import with_roster_checked
 from kq_agents.protocol.views import view_codec
 from kq_env.arena.grid import INSIDE, MAX_SIDE, RADIUS, VISITED, distance, square_at
 from kq_env.arena.state import ALIVE, MAX_FIGHTERS, MAX_ROUNDS, World
@@ -21,6 +24,7 @@ from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios.files import MAX_BYTES
 
 FORMAT: Literal[1] = 1
+GRACE = 3  # rounds in which a bot may open a fight in its own way
 _Round = Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)]
 
 
@@ -32,6 +36,7 @@ class _Note(TypedDict, total=False):
     moved: Annotated[StrictInt, Field(ge=0, le=RADIUS)]  # so far in that view's round
     path: Annotated[list[At], Field(max_length=RADIUS)]  # that it was told to take
     entry: dict[str, Any]  # an enemy, as the host last gave it
+    tally: Tally  # of a KILLQUEST fighter's kit
     searched: StrictBool  # the team has since been to where it was
 
 
@@ -43,6 +48,7 @@ class _Kept(TypedDict):
     round: _Round
     step: Annotated[StrictInt, Field(ge=0, le=3)]
     fought: Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)]  # the last round in which the team attacked
+    met: Annotated[StrictInt, Field(ge=0, le=MAX_ROUNDS)]  # when it next came upon an enemy; 0 if it has not
     visited: Annotated[str, Field(pattern="^([0-9a-f]{2})*$", max_length=MAX_SIDE**2 // 4)]  # a bit for each square
     notes: Annotated[list[_Note], Field(max_length=MAX_FIGHTERS)]  # by seat
 
@@ -82,6 +88,7 @@ class Memory:
         # If fighters have joined or left, nobody's seat can be trusted.
         self._notes: list[_Note] = kept["notes"] if kept and kept["teams"] == self._teams else [{} for _ in self._teams]
         self._moved: dict[int, int] = {}
+        self._counted: list[int] = []  # the seats whose kits we follow
         self.recalled: list[int] = []  # the seats that the host left unseen, and we filled
 
     def recall(self) -> dict[str, Any]:
@@ -96,7 +103,9 @@ class Memory:
             unseen = "at" not in given and given.get("status", "unseen") == "unseen" and given["team"] != view["team"]
             if unseen and "entry" in note:
                 try:
-                    entry = conform(view_codec(self._ruleset).fighter_adapter, note["entry"])
+                    entry = conform(
+                        view_codec(self._ruleset).fighter_adapter, with_roster_checked(self._ruleset, note["entry"])
+                    )
                 except FieldError:
                     raise damaged() from None
                 if all(entry.get("at") not in view["map"].get(kind, ()) for kind in ("rock", "water")):
@@ -104,15 +113,29 @@ class Memory:
                     self.recalled.append(seat)
         return view
 
-    def restore(self, view: World) -> None:
-        """Add where the team has been, and how far each fighter has moved this round."""
-        kept = self._kept
+    def restore(self, view: World, free_play: bool) -> None:
+        """Add where the team has been, and how far each fighter has moved this round.
+
+        In `free_play` the host takes any of our actions, so it is taken to spend ammunition as our rules do.
+        """
+        kept, fighters = self._kept, self._given["fighters"]
+        if free_play and self._ruleset.name == "killquest":
+            untold = [
+                me for me in living(view) if "roster" in fighters[me] and "kit" not in fighters[me].get("state", ())
+            ]
+            self._counted = untold
+            tallies = {me: self._notes[me]["tally"] for me in untold if "tally" in self._notes[me]}
+            enemies = [each for each in fighters if each["team"] != self._given["team"] and "at" in each]
+            self._armoury = Armoury(view, tallies, all(each.get("status", "alive") != "alive" for each in enemies))
         if not kept:
             return
         marks = framed(view)[1:-1, 1:-1]["marks"]
         bits = np.frombuffer(bytes.fromhex(kept["visited"]).ljust(marks.size // 8 + 1, b"\0"), np.uint8)
         been = np.unpackbits(bits, count=marks.size).reshape(marks.shape)
         for seat, (given, note) in enumerate(zip(self._given["fighters"], self._notes, strict=True)):
+            fighter = view.fighters[seat]
+            if seat in self.recalled:
+                _set_moved(fighter, note.get("moved", 0), note["entry"])
             if "at" not in given:
                 continue
             path = note.get("path", [])
@@ -122,11 +145,29 @@ class Memory:
             if view.round == kept["round"] and "at" in note:
                 steps = len(trod) or distance(square_at(*note["at"]), square_at(*given["at"]))
                 self._moved[seat] = min(RADIUS, note.get("moved", 0) + steps)
-                _set_moved(view.fighters[seat], self._moved[seat], given)
+            elif view.round == kept["round"] and fighter.team != view.team:  # it came into sight during the round
+                stayed = note.get("entry", {}).get("at") == given["at"]
+                self._moved[seat] = 0 if stayed else getattr(fighter, "run", 0)  # as most do who are not yet in a fight
+            if seat in self._counted:
+                self._armoury.tread(seat, [square_at(*each) for each in trod or [given["at"]]])
+            if seat in self._moved:
+                _set_moved(fighter, self._moved[seat], given)
         marks[(been != 0) & (marks & INSIDE != 0)] |= VISITED
 
-    def idle_rounds(self, view: World) -> int:
-        return view.round - self._kept["fought"] - 1 if self._kept else 0
+    def supplied(self, field: str) -> bool:
+        """Whether a field of the view came from memory."""
+        ours = [f"fighters[{seat}]" for seat in self.recalled] + [f"fighters[{me}].state.kit" for me in self._counted]
+        return field.startswith(tuple(ours))
+
+    def is_idle(self, view: World, patience: int) -> bool:
+        """Whether the team has gone so many rounds without attacking, and has not just come upon an enemy."""
+        met = self._met(view)
+        idle = self._kept is not None and 0 < patience < view.round - self._kept["fought"]
+        return idle and not (met and view.round < met + GRACE)
+
+    def _met(self, view: World) -> int:
+        met, fought = (self._kept["met"], self._kept["fought"]) if self._kept else (0, 0)
+        return met or view.round * (view.visible != 0 and view.round > fought + GRACE)
 
     def trails(self, view: World) -> list[int]:
         """The seats of the living enemies out of sight whose last squares the team has yet to search."""
@@ -155,9 +196,13 @@ class Memory:
                     note["at"], note["moved"] = at(view.fighters[seat].square), self._moved.get(seat, 0)
             elif "entry" in self._notes[seat]:
                 note["entry"], note["searched"] = self._notes[seat]["entry"], seat not in trails
+                note["moved"] = self._notes[seat].get("moved", 0)
         for each in declarations:
+            me, action = each["seat"], action_numbers(self._ruleset)[each["action"]]
             if "path" in each:
-                notes[each["seat"]]["path"] = each["path"]
+                notes[me]["path"] = each["path"]
+            if me in self._counted and (tally := self._armoury.tally(me, action)):
+                notes[me]["tally"] = tally
         kept: _Kept = {
             "format": FORMAT,
             "game": self._game,
@@ -165,6 +210,7 @@ class Memory:
             "round": view.round,
             "step": view.step,
             "fought": view.round if fought else self._kept["fought"] if self._kept else view.round - 1,
+            "met": 0 if fought else self._met(view),
             "visited": np.packbits(been).tobytes().hex(),
             "notes": notes,
         }

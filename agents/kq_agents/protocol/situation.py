@@ -33,10 +33,13 @@ class Situation:
         self._sent = asked["view"]["fighters"]
         self._memory = Memory(asked.get("memory"), self._ruleset, self._given)
         filled = self._memory.recall()
-        self._reader = self._read(filled, compiled)
-        self._view, self._has_clock = self._reader.view, "round" in filled
-        self._memory.restore(self._view)
-        self.team = self._reader.team(self._memory.recalled)
+        try:
+            self._reader = ViewReader(self._ruleset, filled, compiled)
+            self._view, self._has_clock = self._reader.view, "round" in filled
+            self._memory.restore(self._view, "options" not in asked)
+            self.team = self._reader.team(self._memory.recalled)
+        except FieldError as error:
+            raise (damaged() if self._memory.supplied(error.field) else error.within("view")) from None
         self._seats, self._verbs = living(self._view), verbs_of(self._ruleset)
         self._legal = legal_sets(self._ruleset, self.team.records)
         offers = limits.Offers(self._ruleset, self._view, asked["options"]) if "options" in asked else None
@@ -82,14 +85,6 @@ class Situation:
             "memory": self._memory.keep(view, self._sent, [], fought),
         }
 
-    def _read(self, filled: dict[str, Any], compiled: bool) -> ViewReader:
-        try:
-            return ViewReader(self._ruleset, filled, compiled)
-        except FieldError as error:
-            if any(error.field.startswith(f"fighters[{seat}]") for seat in self._memory.recalled):
-                raise damaged() from None
-            raise error.within("view") from None
-
     def _within_limits(self, me: int, offers: limits.Offers | None) -> Legal:
         legal: Legal = self._legal[me]
         if unit := self._given["fighters"][me].get("unit"):
@@ -131,7 +126,7 @@ class Situation:
     def _is_stalled(self) -> bool:
         """The closing fire and an objective each bring a fight about without our help."""
         view, patience = self._view, self._given.get("patience", DEFAULT_PATIENCE)
-        if not 0 < patience <= self._memory.idle_rounds(view):
+        if not self._memory.is_idle(view, patience):
             return False
         return not (view.fire_round or has_objective(view.objective)) and view.choices[self._seats[0]].enemies_left > 0
 

@@ -1,10 +1,8 @@
 """A team's knowledge as JSON, and back. Nothing from outside reaches compiled code but through `ViewReader`."""
 
 import contextlib
-import dataclasses
 import functools
 import statistics
-import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Required
 
@@ -13,6 +11,7 @@ from pydantic import Field, StrictBool, StrictInt, TypeAdapter
 
 from kq_agents.protocol.fields import RecordCodec, table_shape
 from kq_agents.protocol.kernels.deriving import derive
+from kq_agents.protocol.roster_cache import entry_shape, mustered, with_roster_checked
 from kq_agents.protocol.tile_maps import TileMap, is_tile_map, untiled
 from kq_agents.protocol.units import StandIn, Unit, full_hp, stand_in, wound
 from kq_env.api.team import TeamView
@@ -29,7 +28,6 @@ from kq_env.arena.state import (
     STATUS_NAMES,
     TEAM_NAMES,
     UNSEEN,
-    Fighter,
     Objective,
     Told,
     World,
@@ -68,12 +66,11 @@ class ViewCodec:
         )
         self.world = RecordCodec(f"{title}World", ruleset.world, World.fields)
         self.objective = RecordCodec(f"{title}Objective", Objective)
-        (entry,) = typing.get_args(ruleset.roster_file.model_fields["fighters"].annotation)
         fighter = {
             "team": Required[Team],
             "status": _about(Status, "By default alive, or unseen if there is no `at`."),
             "at": At,
-            "roster": _about(entry, "The fighter as a roster file would give it, fresh for battle."),
+            "roster": _about(entry_shape(ruleset), "The fighter as a roster file would give it, fresh for battle."),
             "unit": _about(Unit, "In place of `roster`: the nearest of our fighters stands in for it."),
             "state": _about(self.fighter.shape, "What has changed since `roster`; without one, all that is not zero."),
             "sees": _about(
@@ -169,6 +166,8 @@ def conformed(given: Mapping[str, Any]) -> tuple[AnyRuleset, dict[str, Any]]:
     if given.get("rules_version", ruleset.version) != ruleset.version:
         raise FieldError("rules_version", f"this is version {ruleset.version} of {ruleset.name}")
     chart: Any = given.get("map")
+    if isinstance(fighters := given.get("fighters"), list) and len(fighters) <= MAX_FIGHTERS:
+        given = {**given, "fighters": [with_roster_checked(ruleset, each) for each in fighters]}
     try:
         view = conform(view_codec(ruleset).adapter, {**given, "map": _NO_MAP} if is_tile_map(chart) else given)
     except FieldError as error:
@@ -183,23 +182,6 @@ def conformed(given: Mapping[str, Any]) -> tuple[AnyRuleset, dict[str, Any]]:
 
 def _hp_at(given: Mapping[str, Any], field: str) -> Any:
     return list(given["fighters"])[int(field.removeprefix("fighters[").partition("]")[0])]["state"]["hp"]
-
-
-@functools.lru_cache(4096)
-def _mustered(ruleset: AnyRuleset, entry: "_Entry") -> Fighter:
-    roster = ruleset.roster_file.model_construct(fighters=[entry.model])
-    for fault in ruleset.faults(roster, None):
-        if entry.model.name in fault:  # and not one of a whole team, which this is not
-            raise FieldError("roster", fault)
-    return ruleset.muster(roster)[0].fighter
-
-
-@dataclasses.dataclass(frozen=True)
-class _Entry:
-    """A roster's entry, known by its contents. A host sends the same ones at every step, and mustering is slow."""
-
-    contents: str
-    model: Any = dataclasses.field(compare=False)
 
 
 def _check_status(status: int, given: Mapping[str, Any], own: bool, leader: bool) -> None:
@@ -257,12 +239,15 @@ class ViewReader:
         self.view.presume(_told(given))
         self._for_each(given["fighters"], self._change_fighter)
         self._for_each(given["fighters"], self._check_fighter)
-        for flaw in ruleset.flaws(self.view):
-            raise FieldError(*flaw.split(": ", 1))
 
     def team(self, out_of_sight: Sequence[int] = ()) -> TeamView:
-        """Work out who sees whom, and what is legal. `out_of_sight` are enemies who may have been seen this round."""
+        """Make the last checks, and work out who sees whom and what is legal.
+
+        `out_of_sight` are enemies whom nobody sees now, although they may have been seen this round.
+        """
         view = self.view
+        for flaw in self.ruleset.flaws(view):
+            raise FieldError(*flaw.split(": ", 1))
         rounds = {seat: view.last_seen[seat] for seat in out_of_sight}
         for seat in rounds:
             view.last_seen[seat] = 0
@@ -326,7 +311,7 @@ class ViewReader:
         _check_status(status, given, team == view.team, seat == view.first[team])
         copy = copy_record if team == view.team else copy_public
         if "roster" in given and status not in _NOWHERE:
-            copy(fighter, _mustered(self.ruleset, _Entry(given["roster"].model_dump_json(), given["roster"])))
+            copy(fighter, mustered(self.ruleset, given["roster"]))
         elif "unit" in given and status not in _NOWHERE:
             unit = given["unit"]
             if unit["hp"] > full_hp(unit):
