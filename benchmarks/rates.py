@@ -107,5 +107,5 @@ def team_vec_rate(scenario: Scenario, play: str) -> float:
     script, living, last = _record_one_team(scenario, play, PLAY | RESTART_AT_ONCE)
     envs = TeamVecEnv(scenario, games=GAMES, opponent="hunter")
     found = _replayed(lambda: (envs.seed(SEED), envs.reset()), envs.step, [each.ravel() for each in script], living)
-    assert (envs.teams_in_play[0].engine.games["seed"] == last).all(), "the replay left the recording"
+    assert (envs.engine.games["seed"] == last).all(), "the replay left the recording"
     return found

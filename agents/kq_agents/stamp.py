@@ -1,6 +1,6 @@
 """What a policy file says of the game that it was made for, and how it is fitted to today's."""
 
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,7 @@ class Stamp(BaseModel):
     version: int
     actions: list[str]
     fields: list[str]
+    vision: Literal["team", "own"] = "team"  # what it was trained on, and so must be shown
 
     @classmethod
     def of(cls, ruleset: AnyRuleset) -> Self:

@@ -110,7 +110,7 @@ class Trained:
     def act(self, team: TeamView) -> NDArray[np.int64]:
         self.check(team.ruleset)
         columns = self._columns[team.ruleset]
-        observations = columns.inputs(team.observe())
+        observations = columns.inputs(team.observe(vision=self.stamp.vision))
         deciding = observations["action_mask"][..., 1:].any(axis=-1)
         if LEVELS[self.level]:
             deciding &= _draws(team) >= LEVELS[self.level]

@@ -11,7 +11,7 @@ from kq_agents.trained import Trained
 from kq_env.scenarios.files import write_atomically
 from kq_train import curves
 from kq_train.checkpoints import POLICY, Point
-from kq_train.evaluation import CLOSING_SEED, Greedy, evaluate
+from kq_train.evaluation import CLOSING_SEED, evaluate
 from kq_train.export import export
 from kq_train.recipes import Plan
 from kq_train.runs import FORMAT_VERSION, RESULT, claimed, settings, write_json
@@ -36,7 +36,7 @@ def train(plan: Plan, folder: Path, seed: int = 0, device: str = "cpu", watch: W
         trainer.run()
         write_atomically(folder / POLICY, export(trainer.network, plan.ruleset, plan.vision))
         last = trainer.history[-1]
-        policy = Trained(folder / POLICY) if plan.vision == "team" else Greedy(trainer.network, plan.vision)
+        policy = Trained(folder / POLICY)
         result = {
             "format": FORMAT_VERSION,
             "seed": seed,
