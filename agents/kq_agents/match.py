@@ -13,7 +13,7 @@ import logging
 import math
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import NormalDist
 from typing import Literal, NamedTuple, Self
 
@@ -22,12 +22,12 @@ from numpy.typing import NDArray
 
 from kq_env.api.bots import BotSpec, ask, load_bot
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, whole_number
+from kq_env.api.tasks import Playable, Task, find_task
 from kq_env.api.team import team_number
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.kernels import WAS_MASKED
 from kq_env.arena.state import DRAW, ONGOING, UNDECIDED
-from kq_env.scenarios import Scenario, load_scenario
-from kq_env.scenarios.files import Source
+from kq_env.errors import KillQuestError
 
 log = logging.getLogger("killquest")
 
@@ -105,28 +105,47 @@ def derived_seed(secret: int, *purpose: object) -> int:
     return HELD_OUT_SEEDS + int.from_bytes(hashed.digest()) % (MAX_SEED + 1 - HELD_OUT_SEEDS)
 
 
+def opponent_of(task: Task) -> BotSpec:
+    """The one bot, or mix, that a task brings."""
+    if task.opponent is None or (isinstance(task.opponent, Sequence) and not isinstance(task.opponent, str)):
+        raise KillQuestError(f"name a second bot: {task.scenario.name} is not a task with one opponent of its own")
+    return task.opponent
+
+
+def opponent_name(task: Task) -> str:
+    opponent = opponent_of(task)
+    return " or ".join(map(str, opponent)) if isinstance(opponent, Mapping) else str(opponent)
+
+
 class Match:
     """A numbered list of evaluation games between two bots. A game's result follows from its number alone.
 
     Args:
         a: A bot: a name, an `.onnx` file, a URL, an object with `act`, or a function of one observation.
-        b: Its opponent.
-        scenario: A name, a TOML file or a `Scenario`.
+        b: Its opponent. By default, the task's.
+        scenario: A scenario's or task's name, a TOML file or a `Scenario`.
         seed: Chooses the games. By default it is 0, or a secret if either bot is remote.
         compiled: False plays the rules as plain Python.
-        team: The one team that `a` always plays, for uneven scenarios. By default the bots take each seat in turn.
+        team: The one team that `a` always plays, for uneven scenarios. By default it is the task's, and with a plain
+            scenario the bots take each seat in turn.
+
+    Attributes:
+        masked: Whether each bot has declared an action that was not legal.
+        warns: Whether the first of those is logged.
     """
 
     def __init__(
         self,
         a: BotSpec,
-        b: BotSpec,
-        scenario: Source | Scenario = "skirmish",
+        b: BotSpec | None = None,
+        scenario: Playable = "skirmish",
         seed: int | None = None,
         compiled: bool = True,
         team: int | str | None = None,
     ) -> None:
-        self.scenario, self.compiled = load_scenario(scenario), compiled
+        task = find_task(scenario)
+        self.scenario, self.compiled = task.scenario, compiled
+        b, team = opponent_of(task) if b is None else b, task.options.get("team") if team is None else team
         self.team = None if team is None else team_number(self.scenario.teams, team)
         self.bots = load_bot(a, self.scenario.ruleset), load_bot(b, self.scenario.ruleset)
         self.remote = any(map(is_remote, self.bots))
@@ -136,7 +155,7 @@ class Match:
         # Hashing keeps the games of neighbouring seeds apart.
         hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
         self._first_seed = HELD_OUT_SEEDS + int(hashed[0]) % (MAX_SEED - HELD_OUT_SEEDS - MAX_GAMES)
-        self._warned = [False, False]
+        self.masked, self.warns = [False, False], True
 
     def seed_of(self, number: int) -> int:
         if self.remote and number:  # a seed's first game is the same whoever plays it
@@ -171,7 +190,7 @@ class Match:
             actions, forfeits = self._declarations(engine, seating)
             frame = engine.advance(PLAY, actions, observe=False)
             if frame.flags[WAS_MASKED].any():
-                self._warn_of_masked(frame.flags[WAS_MASKED], seating)
+                self._note_masked(frame.flags[WAS_MASKED], seating)
             if watch:
                 watch(engine, actions)
             free = sorted({*np.flatnonzero(frame.outcomes != ONGOING).tolist(), *(row for row, _ in forfeits)})
@@ -209,12 +228,13 @@ class Match:
                 forfeits |= {(row, side): reason for row, reason in forfeit.reasons.items()}
         return engine.checked_actions(np.concatenate(actions, axis=1), self.scenario.first[-1]), forfeits
 
-    def _warn_of_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
+    def _note_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
         first = self.scenario.first
         for team, side in enumerate(seating):
-            if not self._warned[side] and masked[:, first[team] : first[team + 1]].any():
-                self._warned[side] = True
-                log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
+            if not self.masked[side] and masked[:, first[team] : first[team + 1]].any():
+                self.masked[side] = True
+                if self.warns:
+                    log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
 
 
 def _result_of(outcome: int, seating: Sequence[int], forfeits: tuple[str, str]) -> tuple[int | None, Ending]:
@@ -242,8 +262,8 @@ class ForfeitWatch:
 
 def score(
     a: BotSpec,
-    b: BotSpec,
-    scenario: Source | Scenario = "skirmish",
+    b: BotSpec | None = None,
+    scenario: Playable = "skirmish",
     games: int = 1000,
     seed: int | None = None,
     team: int | str | None = None,

@@ -24,8 +24,8 @@ def command(
     """Rate bots in a round robin. Run it again to resume, or to add bots."""
     from kq_agents.league import run_league
     from kq_agents.league.season import MAX_GAMES
+    from kq_env.api.tasks import find_task
     from kq_env.errors import KillQuestError
-    from kq_env.scenarios import load_scenario
 
     limits = {}
     for each in limit or ():
@@ -33,13 +33,13 @@ def command(
         if not name or not most.isdecimal() or len(most) > len(str(MAX_GAMES)):
             raise KillQuestError(f"--limit must read BOT=GAMES, with at most {MAX_GAMES} games, not {each!r:.80}")
         limits[name] = int(most)
-    setting = load_scenario(scenario)
-    folder = out or Path("runs", f"league-{Path(setting.name).stem}-{seed or 0}")
+    task = find_task(scenario)
+    folder = out or Path("runs", f"league-{Path(task.scenario.name).stem}-{seed or 0}")
     with progress_bar("Playing") as advance:
         table = run_league(
             bots or (),
             folder,
-            setting,
+            task,
             games,
             seed,
             limits=limits,

@@ -29,6 +29,25 @@ def _scenarios() -> Rows:
     ]
 
 
+def _tasks() -> Rows:
+    from kq_agents.match import opponent_name
+    from kq_env.api.tasks import find_task
+    from kq_env.scenarios.suite import scored_split, suite
+
+    return [
+        {
+            "name": name,
+            "version": file.version,
+            "tier": file.tier,
+            "ruleset": find_task(name).scenario.ruleset.name,
+            "opponent": opponent_name(find_task(name)),
+            "test": scored_split(name) if file.test else None,
+            "about": file.about,
+        }
+        for name, file in suite().items()
+    ]
+
+
 def _rosters() -> Rows:
     from kq_env.scenarios import load_roster, shipped
 
@@ -90,6 +109,7 @@ def _fields(ruleset: str) -> Rows:
 
 _SHIPPED: dict[str, Callable[[], Rows]] = {
     "scenarios": _scenarios,
+    "tasks": _tasks,
     "rosters": _rosters,
     "maps": _maps,
     "bots": _bots,

@@ -16,6 +16,7 @@ COMMANDS = {
     "sheet": "kq_cli.sheet",
     "list": "kq_cli.listing",
     "league": "kq_cli.league",
+    "evaluate": "kq_cli.evaluate",
     "draft": "kq_cli.draft",
     "campaign": "kq_cli.campaign",
     "train": "kq_cli.train",

@@ -6,6 +6,6 @@ import typer
 
 ANY_BOT = "a name (see `kq list bots`), an .onnx file, a URL, or Python as FILE.py:NAME or MODULE:NAME"
 
-ScenarioOption = Annotated[str, typer.Option("--scenario", help="A name (see `kq list scenarios`) or a TOML file.")]
+ScenarioOption = Annotated[str, typer.Option("--scenario", help="A name (see `kq list`) or a TOML file.")]
 SeedOption = Annotated[int, typer.Option("--seed", help="Chooses the games, from seeds that training never draws.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]

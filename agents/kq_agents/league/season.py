@@ -15,9 +15,10 @@ from kq_agents.league.standings import Standings, standings
 from kq_agents.match import ForfeitWatch, Result
 from kq_env.api.bots import load_bot
 from kq_env.api.engine import whole_number
+from kq_env.api.tasks import Playable, Task, find_task
 from kq_env.arena.dice import MAX_SEED
 from kq_env.errors import KillQuestError, match_name
-from kq_env.scenarios import Scenario, load_scenario
+from kq_env.scenarios import Scenario
 from kq_env.scenarios.files import Source
 
 ANCHORS = ("hunter", "ambusher", "tactician", "random")
@@ -29,7 +30,7 @@ MAX_DEADLINE = 3600
 def run_league(
     bots: Sequence[str],
     out: Source,
-    scenario: Source | Scenario = "skirmish",
+    scenario: Playable = "skirmish",
     games: int = 2000,
     seed: int | None = None,
     *,
@@ -43,8 +44,10 @@ def run_league(
 
     Games that `out` holds for the same bots are not played again. `limits` gives fewer games to the pairings of slow
     bots. With no `seed`, a remote bot's games have secret seeds, and all others follow from 0.
+    A task enters its opponent too. As in any league, each seed is played from both seats.
     """
-    scenario, folder = load_scenario(scenario), Path(out)
+    task = find_task(scenario)
+    scenario, folder = task.scenario, Path(out)
     if not (isinstance(deadline, int | float) and 0 < deadline <= MAX_DEADLINE):
         raise KillQuestError(f"deadline must be a number of seconds, above 0 and at most {MAX_DEADLINE}")
     public_seed = 0 if seed is None else whole_number("seed", seed, 0, MAX_SEED)
@@ -52,7 +55,8 @@ def run_league(
     try:
         usual = _usual_anchors(scenario)
         fixed = _entered(anchors or usual, terms)
-        entrants = list({entrant.name: entrant for entrant in fixed + _entered(bots, terms)}.values())
+        everyone = fixed + _entered(_named_opponents(task), terms) + _entered(bots, terms)
+        entrants = list({entrant.name: entrant for entrant in everyone}.values())
         most = _most_games(entrants, games, limits or {})
         claim(folder, terms)
         remote = any(entrant.identity.remote for entrant in entrants)
@@ -85,6 +89,12 @@ def _usual_anchors(scenario: Scenario) -> list[str]:
             load_bot(name, scenario.ruleset)
             able.append(name)
     return able
+
+
+def _named_opponents(task: Task) -> list[str]:
+    """The bots that a task names, alone or in a mix."""
+    bots = task.opponent if isinstance(task.opponent, Mapping | list | tuple) else [task.opponent]
+    return list(dict.fromkeys(bot for bot in bots if isinstance(bot, str)))
 
 
 def _entered(bots: Sequence[str], terms: Terms) -> list[Entrant]:

@@ -1,0 +1,103 @@
+"""A block is some of one task's games. Each is played from a clean start, so it matters not which process plays it."""
+
+import contextlib
+import multiprocessing
+import os
+import pickle
+import random
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kq_agents.match import A, Match, Result
+from kq_agents.typed import describe, load_typed, module_of, names_code
+from kq_env.api.bots import Bot, BotSpec, load_bot
+from kq_env.api.tasks import find_task
+from kq_env.errors import KillQuestError
+
+_ANY_RULESET: Any = None  # each task asks whether the bot plays its own
+
+
+class Block(NamedTuple):
+    bot: BotSpec
+    task: str
+    seed: int
+    numbers: range
+
+
+class Played(NamedTuple):
+    results: list[Result]
+    masked: bool = False  # the bot declared an action that was not legal
+    fault: str = ""  # why there are no results
+
+
+def fresh_bot(spec: BotSpec) -> Bot:
+    """Text is read as on the command line, so it may name Python."""
+    return load_typed(spec, _ANY_RULESET) if isinstance(spec, str) else load_bot(spec)
+
+
+def play_block(block: Block) -> Played:
+    """A bot made for one ruleset may fail in any way on another, and that must not cost the other tasks' results."""
+    task = find_task(block.task)
+    try:
+        if isinstance(block.bot, str) and names_code(block.bot):
+            module_of(block.bot)  # it may import torch, which can be seeded only then
+        with _global_seed(block.seed, block.numbers.start):
+            match = Match(fresh_bot(block.bot), None, task, block.seed)
+            match.warns = False
+            return Played(sorted(match.play(block.numbers, len(block.numbers))), match.masked[A])
+    except Exception as error:
+        return Played([], fault=describe(error))
+
+
+@contextlib.contextmanager
+def _global_seed(*words: int) -> Iterator[None]:
+    """Seed the generators that a bot may draw from, and put them back as they were for the caller's own use."""
+    seed = int(np.random.SeedSequence(words).generate_state(1)[0])
+    with contextlib.ExitStack() as stack:
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())
+        random.seed(seed)
+        np.random.seed(seed)
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_rng_state, torch.get_rng_state())
+            torch.default_generator.manual_seed(seed)
+        yield
+
+
+def play_blocks(blocks: Sequence[Block], cores: int) -> Iterator[Played]:
+    """Each block's games, in order."""
+    workers = min(cores, len(blocks))
+    if workers <= 1:
+        yield from map(play_block, blocks)
+        return
+    try:
+        pickle.dumps(blocks[0])
+    except Exception as error:
+        raise KillQuestError(f"cores: the bot cannot be sent to other processes: {describe(error)}") from None
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from pool.map(play_block, blocks)
+    except BrokenProcessPool:
+        raise KillQuestError("a process died while it was playing the bot; try it on one core") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
+    os.dup2(2, 1)  # what a bot prints must not mix with the results
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # or a bot's torch would take every core in every worker
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    parent: Any = multiprocessing.parent_process()
+    parent.join()
+    os._exit(1)
