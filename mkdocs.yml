@@ -60,6 +60,7 @@ nav:
       - missions.md
       - KILLQUEST rosters: rosters.md
   - Training and evaluation:
+      - Benchmark suite: suite.md
       - training.md
       - policies.md
       - bots.md

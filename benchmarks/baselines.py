@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("tasks", nargs="*", default=list(suite()))
     parser.add_argument("--columns", nargs="*", choices=COLUMNS, default=COLUMNS, help="those to measure")
     parser.add_argument("--samples", type=int, default=500_000)
-    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--out", type=Path, default=Path("runs", "baselines"))
     options = parser.parse_args()
     # Column by column, so that a run that is cut short leaves whole ones.
