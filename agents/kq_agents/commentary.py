@@ -9,6 +9,7 @@ from kq_agents.match import Result
 from kq_env.api.engine import Engine
 from kq_env.arena.state import ALIVE, DRAW, UNDECIDED
 from kq_env.interchange.narration import events_of, narrate
+from kq_env.render.labels import listed
 from kq_env.scenarios import Scenario
 
 
@@ -35,12 +36,7 @@ class Commentary:
 
     def _introduce(self, engine: Engine) -> None:
         scenario, self._game = self._scenario, engine.game()
-        names = scenario.names(self._game)
-        # Random teams may share a name, which the seat then tells apart.
-        self._names = [
-            f"{name} ({agent})" if name and names.count(name) > 1 else name
-            for name, agent in zip(names, scenario.agents, strict=True)
-        ]
+        self._names = scenario.names(self._game)
         self._tell(f"{scenario.ruleset.title}: {scenario.name}")
         for team, player in enumerate(self._players):
             fighters = filter(None, self._names[scenario.first[team] : scenario.first[team + 1]])
@@ -58,4 +54,5 @@ class Commentary:
             )
             for name, fighter in zip(self._names, self._game.world.fighters, strict=False):
                 if fighter.status == ALIVE:
-                    self._tell(f"  {name}: {scenario.ruleset.caption(fighter) or 'standing'}")
+                    caption, facts = scenario.ruleset.caption(fighter), scenario.ruleset.facts(fighter)
+                    self._tell(f"  {name}: {'; '.join([caption or 'standing', *listed(facts)])}")

@@ -15,6 +15,7 @@ Telling = str | Callable[[Mapping[str, Any]], str]
 class EventKind:
     """`says` is a format string, or a function, over `actor`, `target`, `square` and the named values.
 
+    It may also read `fallen`: whether the target is known to be dead by then.
     Words that start with a punctuation mark continue the line before.
     """
 

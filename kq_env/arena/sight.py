@@ -7,7 +7,7 @@ each line touches, so testing a line is a few shifts and masks with next to no b
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.arena.grid import MAX_SIDE, RADIUS, STRIDE, beside, x_of, y_of
+from kq_env.arena.grid import MAX_SIDE, RADIUS, STRIDE, beside, distance, square_at, x_of, y_of
 from kq_env.arena.state import SIGHT_ROWS, Game, World
 from kq_env.native import Ints, rule
 
@@ -88,3 +88,13 @@ def in_view(game: Game, team: int, start: int, end: int) -> bool:
     """Whether one of a team, standing at `start`, can see the square `end`."""
     line = clear_line(game.world, start, end)
     return unveiled(game, team, start, end) if game.veiled and line else line
+
+
+def clear_within(world: World, centre: int, radius: int) -> list[int]:
+    """The squares of the map within `radius` of one, and in a clear line from it. Never compiled."""
+    x, y = x_of(centre), y_of(centre)
+    rows, columns = (
+        range(max(0, at - radius), min(end, at + radius + 1)) for at, end in ((y, world.height), (x, world.width))
+    )
+    squares = (square_at(column, row) for row in rows for column in columns)
+    return [square for square in squares if distance(centre, square) <= radius and clear_line(world, centre, square)]

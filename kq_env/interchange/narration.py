@@ -7,7 +7,7 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field, StrictInt, with_config
 from typing_extensions import TypedDict
 
-from kq_env.arena.events import Telling
+from kq_env.arena.events import DIED, Telling
 from kq_env.arena.grid import MAX_SIDE, NOWHERE, x_of, y_of
 from kq_env.arena.state import NOBODY, Event, Game, has_bit
 from kq_env.interchange.shapes import CLOSED, At, Seat
@@ -26,6 +26,8 @@ class Happening(TypedDict):
     square: At | None
     values: dict[str, StrictInt | str]
     """The dice and other numbers behind it, by name."""
+    shown: NotRequired[dict[str, str]]
+    """Words to show in place of those values that are codes, such as the damage of a miss."""
     says: str
     """In words. Words that start with a comma, colon or semicolon continue those before."""
     blast: NotRequired[Annotated[StrictInt, Field(ge=0, le=MAX_SIDE)]]
@@ -37,18 +39,30 @@ def events_of(ruleset: AnyRuleset, game: Game, team: int | None = None) -> list[
 
     Given a team, only what it perceived: a shot from an unseen enemy has neither an actor nor a square.
     """
-    events = (game.events[index] for index in range(game.event_count))
-    return [
-        _decode(ruleset, event, team)
-        for event in events
-        if team is None or has_bit(event.knows_actor | event.knows_target, team)
-    ]
+    decoded, places = [], dict[int, Any]()
+    for event in (game.events[index] for index in range(game.event_count)):
+        if team is None or has_bit(event.knows_actor | event.knows_target, team):
+            each = _decode(ruleset, game, event, team)
+            if each["kind"] == "moved":  # a move is told before any harm on the way, so it may have been told already
+                if places.get(event.actor) == each["square"]:
+                    continue
+                places[event.actor] = each["square"]
+            decoded.append(each)
+    return decoded
 
 
-def _decode(ruleset: AnyRuleset, event: Event, team: int | None) -> dict[str, Any]:
+def _was_named_by(game: Game, event: Event, team: int) -> bool:
+    """A team knows whom its own fighter chose to attack, even if that enemy has since fallen or left its sight."""
+    if event.actor == NOBODY or event.kind == DIED:
+        return False
+    actor = game.world.fighters[event.actor]
+    return actor.team == team and actor.target == event.target
+
+
+def _decode(ruleset: AnyRuleset, game: Game, event: Event, team: int | None) -> dict[str, Any]:
     kind = ruleset.events[event.kind]
     knows_actor = team is None or has_bit(event.knows_actor, team)
-    knows_target = team is None or has_bit(event.knows_target, team)
+    knows_target = team is None or has_bit(event.knows_target, team) or _was_named_by(game, event, team)
     values = zip(kind.values, event.values, strict=False)
     return {
         "kind": kind.name,
@@ -64,10 +78,24 @@ def _tellings(ruleset: AnyRuleset) -> dict[str, Telling]:
     return {kind.name: kind.says for kind in ruleset.events}
 
 
-def happening_of(ruleset: AnyRuleset, event: Mapping[str, Any], names: Sequence[str]) -> Happening:
-    """A decoded event with its words, so that it can be shown without the ruleset. `names` has one for each seat."""
+def happenings_of(ruleset: AnyRuleset, events: Sequence[Mapping[str, Any]], names: Sequence[str]) -> list[Happening]:
+    """Decoded events with their words, so that they can be shown without the ruleset. `names` has one for each seat."""
+    return [_happening(ruleset, event, names, _target_has_fallen(events, index)) for index, event in enumerate(events)]
+
+
+def _target_has_fallen(events: Sequence[Mapping[str, Any]], index: int) -> bool:
+    """Whether an event's target died before it, or in the same deed: a death is told only once a volley is over."""
+    actor, target = events[index]["actor"], events[index]["target"]
+    if target is None:
+        return False
+    end = next((later for later in range(index, len(events)) if events[later]["actor"] != actor), index)
+    return any(event["kind"] == "died" and event["actor"] == target for event in events[: end + 1])
+
+
+def _happening(ruleset: AnyRuleset, event: Mapping[str, Any], names: Sequence[str], fallen: bool) -> Happening:
     words = {
         **event,
+        "fallen": fallen,
         "actor": "Someone unseen" if event["actor"] is None else names[event["actor"]],
         "target": "someone unseen" if event["target"] is None else names[event["target"]],
         "square": "somewhere" if event["square"] is None else "({}, {})".format(*event["square"]),
@@ -76,6 +104,8 @@ def happening_of(ruleset: AnyRuleset, event: Mapping[str, Any], names: Sequence[
     happening: Any = {key: event[key] for key in _COMMON}
     happening["values"] = {key: value for key, value in event.items() if key not in _COMMON}
     happening["says"] = says.format_map(words) if isinstance(says, str) else says(words)
+    if codes := [each for each in happening["values"].items() if each in ruleset.value_words]:
+        happening["shown"] = {name: ruleset.value_words[name, value] for name, value in codes}
     if event["kind"] in ruleset.blasts:
         happening["blast"] = ruleset.blasts[event["kind"]]
     return happening  # type: ignore[no-any-return]
@@ -98,4 +128,4 @@ def story_of(happenings: Iterable[Happening]) -> list[str]:
 
 def narrate(ruleset: AnyRuleset, events: Iterable[Mapping[str, Any]], names: Sequence[str]) -> list[str]:
     """Sentences for decoded events. `names` has one for each seat."""
-    return story_of(happening_of(ruleset, event, names) for event in events)
+    return story_of(happenings_of(ruleset, list(events), names))

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from kq_env.arena.grid import NOWHERE, x_of, y_of
 from kq_env.arena.state import HOLD, MAX_HOLD, NOBODY, TASK_NAMES, TEAM_NAMES, World
 from kq_env.interchange.shapes import CLOSED, At, Team
+from kq_env.rulesets.schema import ScenarioFile
 
 Count = Annotated[StrictInt, Field(ge=0, le=MAX_HOLD)]
 
@@ -46,8 +47,24 @@ def objective_of(world: World) -> Objective:
     return objective  # type: ignore[no-any-return]
 
 
+def briefing_of(spec: ScenarioFile) -> str | None:
+    """A scenario's objective in one line, before any game has placed it. None if it has none."""
+    goal = spec.objective
+    if goal.task == "none" and goal.defender is None:
+        return None
+    objective: Any = {"task": goal.task, "rounds": goal.rounds, "defender": goal.defender}
+    return _demand(objective, "the marked square", len(spec.teams), spec.rounds)
+
+
 def _in_words(objective: Objective, world: World) -> str:
     square = "({}, {})".format(*objective["square"]) if "square" in objective else ""
+    line = _demand(objective, square, world.teams, world.last_round)
+    if "holder" in objective:
+        return f"{line}; {objective['holder']} has held it for {objective['held']}"
+    return f"{line}; next stop {square}" if objective["task"] == "carry" and square else line
+
+
+def _demand(objective: Objective, square: str, teams: int, last_round: int) -> str:
     rounds, defender = objective.get("rounds"), objective.get("defender")
     task = {
         "none": "be the last team standing",
@@ -56,10 +73,6 @@ def _in_words(objective: Objective, world: World) -> str:
         "carry": "carry treasure out",
     }[objective["task"]]
     if defender is None:
-        line = f"The first team to {task} wins"
-    else:
-        attackers = " or ".join(team for team in TEAM_NAMES[: world.teams] if team != defender)
-        line = f"{attackers.capitalize()} must {task} by round {world.last_round}, or {defender} wins"
-    if "holder" in objective:
-        return f"{line}; {objective['holder']} has held it for {objective['held']}"
-    return f"{line}; next stop {square}" if objective["task"] == "carry" and square else line
+        return f"The first team to {task} wins"
+    attackers = " or ".join(team for team in TEAM_NAMES[:teams] if team != defender)
+    return f"{attackers.capitalize()} must {task} by round {last_round}, or {defender} wins"

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
-from kq_env.arena import hooks
 from kq_env.arena.grid import MAX_SIDE, NOWHERE, square_at, x_of, y_of
 from kq_env.arena.sight import clear_line
 from kq_env.arena.state import (
@@ -23,8 +22,9 @@ from kq_env.arena.state import (
     has_bit,
     has_objective,
 )
+from kq_env.interchange.ending import ending_of, is_wipe_out
 from kq_env.interchange.map_to_json import GameMap, map_to_json
-from kq_env.interchange.narration import Happening, events_of, happening_of
+from kq_env.interchange.narration import Happening, events_of, happenings_of
 from kq_env.interchange.objective import Objective, objective_of
 from kq_env.interchange.shapes import CLOSED, At, Outcome, Round, Status, Team
 from kq_env.rulesets.base import AnyRuleset
@@ -41,6 +41,8 @@ class Card(TypedDict):
     vigour: NotRequired[Annotated[float, Field(ge=0, le=1)]]
     """The share of its life that is left."""
     caption: NotRequired[str]
+    facts: NotRequired[dict[str, str]]
+    """What it has now, such as ammunition and gear, by label. Never given for an enemy."""
     last_seen: NotRequired[Round]
     """Given only for a living enemy that is out of sight now."""
 
@@ -61,6 +63,8 @@ class Scene(TypedDict):
     """A row of digits for each row of the map: 1 where the team has a clear line. The truth has none."""
     events: list[Happening]
     """What led here from the scene before."""
+    ending: NotRequired[str]
+    """In words, once the game is over or the team has nobody left in it."""
 
 
 def at(square: int) -> list[int]:
@@ -72,8 +76,13 @@ def outcome_of(game: Game) -> Outcome | None:
     return named  # type: ignore[no-any-return]
 
 
-def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | None, compiled: bool = True) -> Scene:
-    """What a team knows now and perceived of the last step; with no team, the truth. `names` has one for each seat."""
+def scene_of(
+    ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | None, compiled: bool = True, facts: bool = True
+) -> Scene:
+    """What a team knows now and perceived of the last step; with no team, the truth. `names` has one for each seat.
+
+    A picture has no room for `facts`, so it can save the time that they take.
+    """
     world = game.world if team is None else game.views[team]
     game_map = map_to_json(ruleset, world)
     game_map.get("marks", {}).pop("visited", None)  # it changes with every move, and is not drawn
@@ -82,11 +91,15 @@ def scene_of(ruleset: AnyRuleset, game: Game, names: Sequence[str], team: int | 
         "step": ruleset.steps[world.step],
         "fire_round": world.fire_round,
         "map": game_map,
-        "fighters": [_card(ruleset, world, seat, name) for seat, name in enumerate(names)],
-        "events": [happening_of(ruleset, event, names) for event in events_of(ruleset, game, team)],
+        "fighters": [_card(ruleset, world, seat, name, facts) for seat, name in enumerate(names)],
+        "events": happenings_of(ruleset, events_of(ruleset, game, team), names),
     }
     if has_objective(world.objective):
         scene["objective"] = objective_of(world)
+    if ending := ending_of(ruleset, game, team):
+        scene["ending"] = ending
+    if team is not None and is_wipe_out(game):
+        scene["fighters"] = [_after_defeat(card, outcome_of(game)) for card in scene["fighters"]]
     if team is not None:
         scene["sight"] = [row.tobytes().decode() for row in sight_of(ruleset, world, compiled) + ord("0")]
     return scene
@@ -108,7 +121,7 @@ def write_sight(views: Sequence[World], out: Any) -> None:
                 out[y, x] |= clear_line(view, fighter.square, square_at(x, y))
 
 
-def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
+def _card(ruleset: AnyRuleset, world: World, seat: int, name: str, facts: bool) -> Card:
     fighter = world.fighters[seat]
     card: Any = {"team": TEAM_NAMES[fighter.team], "status": STATUS_NAMES[fighter.status]}
     if name and fighter.status != UNSEEN:
@@ -116,8 +129,19 @@ def _card(ruleset: AnyRuleset, world: World, seat: int, name: str) -> Card:
     if fighter.square != NOWHERE:
         card["at"] = at(fighter.square)
     if fighter.status == ALIVE:
-        card["vigour"] = round(min(1.0, max(0.0, float(hooks.vigour(world, seat)))), 3)
+        card["vigour"] = round(min(1.0, max(0.0, ruleset.life(world, seat))), 3)
         card["caption"] = ruleset.caption(fighter)
-        if world.team >= 0 and world.team != fighter.team and not has_bit(world.visible, seat):
-            card["last_seen"] = world.last_seen[seat]
+        if world.team >= 0 and world.team != fighter.team:
+            if not has_bit(world.visible, seat):
+                card["last_seen"] = world.last_seen[seat]
+        elif facts and (present := ruleset.facts(fighter)):
+            card["facts"] = present
     return card  # type: ignore[no-any-return]
+
+
+def _after_defeat(card: Card, winner: Outcome | None) -> Card:
+    """The ending shows that a loser whom the team never saw fall is out of the fight, but not how or where."""
+    if card["team"] == winner or card["status"] not in ("alive", "unseen"):
+        return card
+    gone: Card = {"team": card["team"], "status": "gone"}
+    return gone | {"name": card["name"]} if "name" in card else gone

@@ -1,7 +1,7 @@
 """What text and pictures both call things."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kq_env.arena.state import TEAM_NAMES
 from kq_env.interchange.scene import Card, Scene
@@ -27,6 +27,10 @@ def line_up(scene: Scene) -> Iterator[tuple[int, int, Card]]:
 
 def name_of(card: Card) -> str:
     return card.get("name", "?" if card["status"] == "unseen" else "")
+
+
+def listed(facts: Mapping[str, str]) -> list[str]:
+    return [f"{label}: {words}" for label, words in facts.items()]
 
 
 def is_remembered(card: Card) -> bool:

@@ -87,7 +87,8 @@ def _stamps(scene: Scene, terrain: Terrain, cell: int) -> list[tuple[Stamp, Poin
         if (at := card.get("at")) and terrain.holds(at)
     }
     stamps = []
-    for actor, target in dict.fromkeys((event["actor"], event["target"]) for event in scene["events"]):
+    strikes = ((event["actor"], event["target"]) for event in scene["events"] if event["kind"] != "died")
+    for actor, target in dict.fromkeys(strikes):
         if actor is not None and target is not None and middles.keys() >= {actor, target}:
             dx, dy = (round((end - start) * cell) for start, end in zip(middles[actor], middles[target], strict=True))
             colour = TEAMS[TEAM_NAMES.index(cards[actor]["team"])]

@@ -20,7 +20,7 @@ from kq_env.arena.grid import (
 )
 from kq_env.interchange.narration import story_of
 from kq_env.interchange.scene import Card, Scene
-from kq_env.render.labels import is_remembered, line_up, name_of
+from kq_env.render.labels import is_remembered, line_up, listed, name_of
 from kq_env.render.terrain import Terrain
 
 Place = tuple[int, ...]  # x, y
@@ -47,7 +47,8 @@ def text(scene: Scene, heading: str, coloured: bool = False) -> str:
         lines += [_rail(row, NORTH), "".join(walls) + _UPRIGHT[row[-1] >> EAST & DOOR]]
     lines += [_rail(edges[-1], SOUTH), "   ".join(f"{sign} {meaning}" for meaning, sign in key.items())]
     lines += [_card(*fighter, coloured) for fighter in line_up(scene)]
-    return "\n".join(line.rstrip() for line in lines + story_of(scene["events"]) if line)
+    lines += [*story_of(scene["events"]), scene.get("ending", "")]
+    return "\n".join(line.rstrip() for line in lines if line)
 
 
 def _rail(row: list[int], side: int) -> str:
@@ -85,6 +86,7 @@ def _tokens(scene: Scene, coloured: bool) -> dict[Place, str]:
 def _card(team: int, number: int, card: Card, coloured: bool) -> str:
     status = "as last seen" if is_remembered(card) else "" if card["status"] == "alive" else card["status"]
     details = ", ".join(filter(None, (card.get("caption"), status)))
+    details = "; ".join(filter(None, [details, *listed(card.get("facts", {}))]))
     return f"{_paint(f'{_LETTERS[team]}{number}', team, coloured)} {name_of(card)}{details and ': '}{details}"
 
 

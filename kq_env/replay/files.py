@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired, Required
 
 from pydantic import Field, StrictInt, TypeAdapter, with_config
 from pydantic_core import to_json
@@ -14,8 +14,8 @@ from kq_env.interchange.scene import Scene
 from kq_env.interchange.shapes import CLOSED, FieldError, Outcome, Team, conform, parse
 from kq_env.scenarios.files import Source, file_errors, read_bytes, write_atomically
 
-FORMAT, VERSION, TRUTH = "killquest-replay", 1, "truth"
-MAX_BYTES = 1_000_000_000  # 50 KB for each step of the longest game; 24 fighters on the largest map take about 15
+FORMAT, VERSION, TRUTH = "killquest-replay", 2, "truth"
+MAX_BYTES = 1_000_000_000  # 50 KB for each step of the longest game; 24 fighters on the largest map take about 25
 
 
 @with_config(CLOSED)
@@ -26,10 +26,10 @@ class Rules(TypedDict):
 
 
 @with_config(CLOSED)
-class ReplaySetup(TypedDict):
-    """All that the engine needs to start the game again. It refers to no file."""
+class ReplaySetup(TypedDict, total=False):
+    """All that the engine needs to start the game again. It refers to no file. With `eyes`, it is `scenario` alone."""
 
-    scenario: str
+    scenario: Required[str]
     keys: dict[str, Any]
     """As in the scenario's file."""
     drawing: str | None
@@ -42,14 +42,16 @@ class ReplaySetup(TypedDict):
 @with_config(CLOSED)
 class Frame(TypedDict):
     declarations: Annotated[list[str], Field(max_length=MAX_FIGHTERS)]
-    """The action of each seat that led here. The first frame has none."""
+    """The action of each seat that led here. The first frame has none. With `eyes`, other teams' are empty."""
     scenes: dict[Team | Literal["truth"], Scene]
 
 
 @with_config(CLOSED)
 class Replay(TypedDict):
     format: Literal["killquest-replay"]
-    version: Literal[1]
+    version: Literal[1, 2]
+    eyes: NotRequired[Team]
+    """If given, the replay holds only what this team knew."""
     rules: Rules
     setup: ReplaySetup
     players: Annotated[dict[Team, str], Field(min_length=2)]
@@ -84,15 +86,22 @@ def load_replay(path: Source) -> Replay:
         raise KillQuestError(f"{path}: {error}") from None
 
 
+def views_in(replay: Replay) -> list[str]:
+    """Whose scenes a replay holds, the fullest first."""
+    return [replay["eyes"]] if "eyes" in replay else [TRUTH, *replay["players"]]
+
+
 def replay_from(data: Any) -> Replay:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise FieldError("format", "this is not a KillQuest replay")
-    if data.get("version") != VERSION:
-        raise FieldError("version", f"this release reads format {VERSION}, not {data.get('version')!r}")
+    if data.get("version") not in range(1, VERSION + 1):
+        raise FieldError("version", f"this release reads formats 1 to {VERSION}, not {data.get('version')!r}")
     replay = conform(_shape(), data)
+    if "eyes" not in replay and (missing := ReplaySetup.__optional_keys__ - replay["setup"].keys()):
+        raise FieldError(f"setup.{min(missing)}", "is required")
     for number, frame in enumerate(replay["frames"]):
-        if set(frame["scenes"]) != {TRUTH, *replay["players"]}:
-            raise FieldError(f"frames[{number}].scenes", "there must be one for the truth and one for each player")
+        if set(frame["scenes"]) != set(views_in(replay)):
+            raise FieldError(f"frames[{number}].scenes", f"there must be one for each of {', '.join(views_in(replay))}")
         for name, scene in frame["scenes"].items():
             _check_scene(scene, number == 0, len(replay["sheets"]), f"frames[{number}].scenes.{name}")
     return replay

@@ -9,14 +9,16 @@ from kq_env.errors import match_name
 from kq_env.interchange.scene import Scene
 from kq_env.render.labels import heading_of
 from kq_env.render.picture import picture
-from kq_env.replay.files import TRUTH, Replay
+from kq_env.replay.files import TRUTH, Replay, views_in
 
 MOVE_MS, FIGHT_MS, END_MS = 350, 800, 2500
 
 
 def film(replay: Replay, eyes: str = TRUTH) -> bytes:
     """`eyes` is a team's colour, for only what it knew. Steps in which nothing was perceived are left out."""
-    images, durations = zip(*_stills(replay, match_name("view", eyes, [TRUTH, *replay["players"]])), strict=True)
+    views = views_in(replay)
+    eyes = views[0] if eyes == TRUTH else match_name("view", eyes, views)
+    images, durations = zip(*_stills(replay, eyes), strict=True)
     file = io.BytesIO()
     images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=list(durations), loop=0)
     return file.getvalue()

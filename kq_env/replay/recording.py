@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
 from kq_env.arena.state import ONGOING, Game
-from kq_env.errors import KillQuestError, unknown
+from kq_env.errors import KillQuestError, match_name, unknown
 from kq_env.interchange.scene import outcome_of, scene_of
 from kq_env.replay.files import FORMAT, TRUTH, VERSION, Frame, Replay
 from kq_env.rulesets import get_ruleset
@@ -36,11 +36,13 @@ def _play(scenario: Scenario, seed: int, steps: Iterable[ArrayLike], compiled: b
 def sheets_of(scenario: Scenario, game: Game, team: int) -> list[dict[str, Any]]:
     """The sheet of each of a team's seats. A seat that the roster does not list, such as a familiar's, has none."""
     roster, ruleset = scenario.roster(game, team), scenario.ruleset
-    rows, names = ruleset.sheet(roster), [recruit.name for recruit in ruleset.muster(roster)]
+    rows, listed = ruleset.sheet(roster), [recruit.name for recruit in ruleset.muster(roster)]
     sheets = []
-    for name in names + [""] * (scenario.sizes[team] - len(names)):
+    for name, called in itertools.zip_longest(
+        listed, scenario.names(game)[scenario.first[team] : scenario.first[team + 1]]
+    ):
         found = next((index for index, row in enumerate(rows) if row["name"] == name), None)
-        sheets.append({} if found is None else rows.pop(found))
+        sheets.append({} if found is None else rows.pop(found) | {"name": called})
     return sheets
 
 
@@ -50,32 +52,45 @@ def record(
     declarations: Iterable[ArrayLike],
     players: Sequence[str] = (),
     compiled: bool = True,
+    eyes: str | None = None,
 ) -> Replay:
-    """The replay of the game that starts from `seed`. `declarations` has, for each step, an action for every seat."""
+    """The replay of the game that starts from `seed`. `declarations` has, for each step, an action for every seat.
+
+    Given a team's colour as `eyes`, it holds only what that team knew: no seed, and no other team's orders or sheets.
+    """
     scenario = load_scenario(scenario)
     ruleset, teams = scenario.ruleset, scenario.teams
     if players and len(players) != len(teams):
         raise KillQuestError(f"{len(players)} players for {len(teams)} teams")
+    views: dict[str, int | None] = {TRUTH: None, **{name: team for team, name in enumerate(teams)}}
+    if eyes is not None:
+        eyes = match_name("team", eyes, teams)
+        views = {eyes: views[eyes]}
+    told = [name in views for name, size in zip(teams, scenario.sizes, strict=True) for _ in range(size)]
     playing = _play(scenario, seed, declarations, compiled)
     game, _ = start = next(playing)
     names = scenario.names(game)
     frames, maps = [], dict[str, Any]()
     for _, actions in itertools.chain([start], playing):
         scenes = {}
-        for eyes, team in [(TRUTH, None), *((name, team) for team, name in enumerate(teams))]:
-            scene = scenes[eyes] = scene_of(ruleset, game, names, team, compiled)
-            if scene["map"] == maps.get(eyes):
+        for view, team in views.items():
+            scene = scenes[view] = scene_of(ruleset, game, names, team, compiled)
+            if scene["map"] == maps.get(view):
                 del scene["map"]
             else:
-                maps[eyes] = scene["map"]
-        frames.append({"declarations": [ruleset.actions.names[action] for action in actions], "scenes": scenes})
+                maps[view] = scene["map"]
+        declared = [ruleset.actions.names[action] if told[seat] else "" for seat, action in enumerate(actions)]
+        frames.append({"declarations": declared, "scenes": scenes})
+    sheets = [sheet for team in range(len(teams)) for sheet in sheets_of(scenario, game, team)]
+    setup = _setup(scenario, game.seed)
     replay: Any = {
         "format": FORMAT,
         "version": VERSION,
+        **({} if eyes is None else {"eyes": eyes}),
         "rules": {"name": ruleset.name, "title": ruleset.title, "version": ruleset.version},
-        "setup": _setup(scenario, game.seed),
+        "setup": setup if eyes is None else {"scenario": setup["scenario"]},
         "players": dict(zip(teams, players or [""] * len(teams), strict=True)),
-        "sheets": [sheet for team in range(len(teams)) for sheet in sheets_of(scenario, game, team)],
+        "sheets": [sheet if known else {} for sheet, known in zip(sheets, told, strict=True)],
         "outcome": outcome_of(game),
         "frames": frames,
     }
@@ -130,9 +145,13 @@ def _declarations(scenario: Scenario, frames: Sequence[Frame]) -> Iterator[list[
 
 def check_replay(replay: Replay, compiled: bool = True) -> None:
     """Play the declarations again, and raise KillQuestError at the first thing that the file tells otherwise."""
+    if "eyes" in replay:
+        raise KillQuestError(f"eyes: it holds only what {replay['eyes']} knew, so it can be watched but not checked")
     scenario = _scenario(replay)
     again = record(scenario, int(replay["setup"]["seed"]), _declarations(scenario, replay["frames"]), (), compiled)
     told, true = ({key: each[key] for key in ("frames", "sheets", "outcome")} for each in map(_plain, (replay, again)))
+    if replay["version"] < VERSION:
+        told, true = _bare(told), _bare(true)
     if told != true:
         raise KillQuestError(_first_difference(told, true, ""))
 
@@ -140,6 +159,13 @@ def check_replay(replay: Replay, compiled: bool = True) -> None:
 def _plain(replay: Replay) -> Any:
     """With tuples as lists."""
     return json.loads(json.dumps(replay))
+
+
+def _bare(replay: Any) -> Any:
+    """Where everyone was and how it ended. An older format names and words things in its own way."""
+    truths = [frame["scenes"][TRUTH] for frame in replay["frames"]]
+    places = [[{key: card.get(key) for key in ("status", "at")} for card in truth["fighters"]] for truth in truths]
+    return {"frames": [{"scenes": {TRUTH: {"fighters": each}}} for each in places], "outcome": replay["outcome"]}
 
 
 def _first_difference(told: Any, true: Any, field: str) -> str:

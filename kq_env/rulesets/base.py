@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from kq_env.arena import hooks as arena_hooks
 from kq_env.arena.actions import ActionTable
 from kq_env.arena.events import EventTable
 from kq_env.arena.layout import Observation
@@ -28,6 +29,19 @@ S = TypeVar("S", bound=ScenarioFile)
 class Recruit(NamedTuple):
     name: str
     fighter: Fighter  # ready to play: its status is ALIVE
+
+
+class Preview(NamedTuple):
+    """What a person is told of one action before choosing it. Whatever is left empty keeps its usual wording."""
+
+    label: str = ""  # in place of the action's name
+    hint: str = ""  # in place of the verb's entry in `hints`
+    warning: str = ""  # the harm that it may do to the fighter or its friends
+    odds: str = ""  # what `chance` is the chance of, if not "to hit"
+    path: Sequence[int] = ()  # the squares entered, by an action that is not a plain move
+    area: Sequence[int] = ()  # the squares that a blast or cloud would cover
+    harmful: bool = False  # whether those in `area` are hurt
+    fuse: str = ""  # when it goes off, if not at once
 
 
 class Ruleset(ABC, Generic[R, S]):
@@ -53,6 +67,9 @@ class Ruleset(ABC, Generic[R, S]):
     edge_letters: Mapping[str, str] = MappingProxyType({})  # and on its open edges
     hints: Mapping[str, str] = MappingProxyType({})  # for new players: a sentence on each verb and step, by name
     blasts: Mapping[str, int] = MappingProxyType({})  # kinds of event drawn as an explosion at their square: its radius
+    value_words: Mapping[tuple[str, int], str] = MappingProxyType({})  # for event values that are codes, by name
+    stock_names: Sequence[str] = ()  # dealt out to random teams' fighters, who are otherwise numbered by seat
+    rout: str = "no enemy can fight on"  # why a team wins, if `judge` ends a game with enemies still standing
 
     def __init__(self) -> None:
         self.world: type[World] = _nested(self.game, "world")
@@ -104,6 +121,22 @@ class Ruleset(ABC, Generic[R, S]):
     def caption(self, fighter: Any) -> str:
         """A few words on a fighter for people watching, from its public fields alone."""
         return ""
+
+    def life(self, world: Any, seat: int) -> float:
+        """For a health bar: the share of a living fighter's life that is left, by its public fields alone."""
+        return float(arena_hooks.vigour(world, seat))
+
+    def facts(self, fighter: Any) -> dict[str, str]:
+        """What a living fighter has now, such as its ammunition, by label. Only its own team is shown them."""
+        return {}
+
+    def preview(self, view: Any, me: int, action: int) -> Preview:
+        """For people playing: what a legal action would do, by the team's knowledge."""
+        return Preview()
+
+    def why_not(self, view: Any, me: int) -> dict[str, str]:
+        """For people playing: things that a living fighter might be expected to do but cannot now, and the reasons."""
+        return {}
 
     def chance(self, view: Any, me: int, action: int) -> float | None:
         """For people playing: the chance that a legal attack hits, by the team's knowledge. None for other actions."""

@@ -18,6 +18,7 @@ from kq_env.rulesets.ranges import lowest
 from kq_env.rulesets.schema import MapEntry, Roster, ScenarioFile
 from kq_env.scenarios.faults import checked, notify, refuse
 from kq_env.scenarios.files import SHIPPED, Source, locate, read_text, read_toml
+from kq_env.scenarios.naming import distinct, given_team_names, random_team_names
 from kq_env.scenarios.pools import RandomTeams, line_ups_of, pool_of
 from kq_env.scenarios.rosters import load_roster, roster_from, ruleset_of
 from kq_env.scenarios.setup import set_clock, set_map, set_objective
@@ -72,12 +73,22 @@ class Scenario:
         return self.spec.for_team(team) if self.rosters[team] else self._random[team].terms(game.rosters[team])
 
     def names(self, game: Game) -> list[str]:
-        """The name of the fighter in each seat of a game; an empty seat has an empty name."""
+        """The name of the fighter in each seat of a game, no two alike. An empty seat has an empty name."""
+        stock = [name for name in self.ruleset.stock_names if not any(name in given for given in self._given_names)]
         names: list[str] = []
         for team, size in enumerate(self.sizes):
-            recruits = self.ruleset.muster(self.roster(game, team))
-            names += [recruit.name for recruit in recruits] + [""] * (size - len(recruits))
-        return names
+            own = [recruit.name for recruit in self.ruleset.muster(self.roster(game, team))]
+            if self.rosters[team]:
+                elsewhere = set().union(*self._given_names[:team], *self._given_names[team + 1 :])
+                names += given_team_names(own, self.teams[team], elsewhere)
+            else:
+                names += random_team_names(own, self.first[team], self.first[-1], stock)
+            names += [""] * (size - len(own))
+        return distinct(names)
+
+    @functools.cached_property
+    def _given_names(self) -> list[set[str]]:
+        return [{each.name for roster in given for each in self.ruleset.muster(roster)} for given in self.rosters]
 
     @functools.cached_property
     def pool(self) -> NDArray[np.void]:

@@ -155,4 +155,4 @@ def test_rope_hauls_an_ally_up_a_wall():
 def test_a_test_at_a_pit_is_told_only_to_those_who_see_the_pit():
     drawing = "+---+---+\n| 2   1 |\n+---+   +\n| #   p |\n+---+---+"
     zone = Zone(drawing, ann(), bob(iq=1)).move(6, 6, Ann="move_s1")
-    assert (zone.told("Ann"), zone.told("Bob")) == (["tested", "moved"], [])
+    assert (zone.told("Ann"), zone.told("Bob")) == (["moved", "tested"], [])

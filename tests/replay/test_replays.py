@@ -108,6 +108,15 @@ def test_a_replay_of_other_rules_is_watched_whole_but_not_checked(fight, rules, 
     assert words in capsys.readouterr().err
 
 
+def test_a_replay_in_format_1_is_checked_by_its_play_and_not_its_wording(fight):
+    fight["version"] = 1
+    fight["frames"][0]["scenes"]["truth"]["fighters"][2]["name"] = "Child 1"
+    check_replay(replay_from(fight))
+    fight["frames"][1]["scenes"]["truth"]["fighters"][0]["at"] = [9, 9]
+    with pytest.raises(KillQuestError, match=r"frames\[1\].scenes.truth.fighters\[0\].at"):
+        check_replay(fight)
+
+
 def test_nothing_is_overwritten_unasked(fight, tmp_path):
     path, page = tmp_path / "game.json", tmp_path / "game.html"
     save_replay(fight, path)
@@ -125,7 +134,7 @@ def test_nothing_is_overwritten_unasked(fight, tmp_path):
     [
         ("", "not valid JSON"),
         ("[]", "not a KillQuest replay"),
-        ('{"format": "killquest-replay", "version": 2}', "not 2"),
+        ('{"format": "killquest-replay", "version": 3}', "not 3"),
     ],
 )
 def test_another_kind_of_file_is_refused_by_name(text, words, tmp_path):
@@ -142,7 +151,7 @@ def test_a_replay_that_was_tidied_on_windows_reads_the_same(fight, tmp_path):
 def test_names_cannot_leave_the_pages_data():
     page = replay_page(recorded(with_hostile_names(scenario("snowballs"))))
     assert "<img" not in page and page.count("</script>") == 2
-    assert json.loads(re.search('id="data">(.*)</script>', page)[1])["sheets"][0]["name"] == HOSTILE
+    assert json.loads(re.search('id="data">(.*)</script>', page)[1])["sheets"][0]["name"] == f"Red {HOSTILE}"
 
 
 def test_a_damaged_replay_is_shown_or_refused(fight):

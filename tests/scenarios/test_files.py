@@ -54,7 +54,7 @@ def test_files_are_found_beside_the_scenario_and_say_who_fights(tmp_path):
     batch.reset()
     game = batch.engine.game()
     assert batch.agents == ["red_0", "red_1", "blue_0"]
-    assert batch.scenario.names(game) == ["Zoë", "Max", "Child 1"]
+    assert batch.scenario.names(game) == ["Zoë", "Max", "Child 3"]
     assert [game.world.fighters[seat].arm for seat in (0, 1)] == [4, 2]
     assert (game.world.width, game.world.last_round, game.world.fire_round) == (3, 30, 4)
 

@@ -67,6 +67,14 @@ def _rolled(event: Mapping[str, Any]) -> str:
     return f"; {event['attack']} + {event['roll']} against {event['defence']}, {result}"
 
 
+def _wasted(event: Mapping[str, Any]) -> str:
+    return f"; {event['target']} is already down" if event["fallen"] else "; nobody there to hit"
+
+
+def _exploded(event: Mapping[str, Any]) -> str:
+    return f"An explosion at {event['square']}, for up to {event['dice'] * event['multiplier']} damage"
+
+
 def _tested(event: Mapping[str, Any]) -> str:
     result = "success" if event["score"] + event["roll"] > event["need"] else "failure"
     return "{actor} tries to {feat}: {score} + {roll} against {need}, ".format_map(event) + result
@@ -84,7 +92,7 @@ STRUCK = EVENTS.add(
     "struck", "{actor} strikes {target} with {weapon}", "weapon", weapon=("bare hands", *tables.NAMES[1:])
 )
 ROLLED = EVENTS.add("rolled", _rolled, "attack", "roll", "defence", "damage")
-WASTED = EVENTS.add("wasted", "; nobody there to hit")
+WASTED = EVENTS.add("wasted", _wasted)
 JAMMED = EVENTS.add("jammed", "; the {gun} jams", "gun", gun=tables.NAMES)
 SHIELDED = EVENTS.add("shielded", ", but the shield stops {damage}", "damage")
 SHIELD_BROKE = EVENTS.add("shield_broke", ", and breaks, letting {damage} through", "damage")
@@ -103,7 +111,7 @@ TOOK = EVENTS.add("took", "{actor} takes the {item}", "item", item=tables.NAMES)
 DROPPED = EVENTS.add("dropped", "{actor} drops the {item}", "item", item=tables.NAMES)
 THREW = EVENTS.add("threw", _threw, "item", "attack", "roll", "squares", item=tables.NAMES)
 LANDED = EVENTS.add("landed", "The {item} lands at {square}", "item", item=tables.NAMES)
-EXPLODED = EVENTS.add("exploded", "An explosion at {square}: {dice} x {multiplier}", "dice", "multiplier")
+EXPLODED = EVENTS.add("exploded", _exploded, "dice", "multiplier")
 SMOTHERED = EVENTS.add("smothered", "{actor} leaps on the grenade")
 BATTERED = EVENTS.add("battered", "{actor} attacks the {thing}", "thing", "shots", thing=THINGS)
 DENTED = EVENTS.add("dented", "; a blow for {damage}", "damage")

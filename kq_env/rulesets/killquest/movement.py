@@ -14,7 +14,7 @@ from kq_env.rulesets.killquest import actions, events
 from kq_env.rulesets.killquest.actions import VERB
 from kq_env.rulesets.killquest.fighting.wounds import hurt
 from kq_env.rulesets.killquest.gear.handling import drop_held, drop_kind
-from kq_env.rulesets.killquest.state import BARE, SLIME, WHIRLPOOL, Game
+from kq_env.rulesets.killquest.state import BARE, HAZARDOUS_FLOORS, SLIME, WHIRLPOOL, Game
 from kq_env.rulesets.killquest.stats import attempt
 from kq_env.rulesets.killquest.zone import climbing
 from kq_env.rulesets.killquest.zone.hazards import tread
@@ -22,6 +22,7 @@ from kq_env.rulesets.killquest.zone.illusions import come_through
 from kq_env.rulesets.killquest.zone.slime import ESCAPE_NEED, suffocate
 
 _STRAIGHT_ON = 0b010101010101  # times a side, it makes a path of six steps that way
+_HAZARDS = sum(1 << floor for floor in HAZARDOUS_FLOORS)
 
 
 class Paths(Record):
@@ -119,12 +120,13 @@ def _tell_arrival(game: Game, me: int) -> None:
 
 @rule
 def stride(game: Game, me: int, side: int, stopping: bool) -> bool:
-    """Take one step, and return whether another may follow."""
+    """Take one step, and return whether another may follow. The move so far is told before any harm that it brings."""
     world = game.world
     fighter = world.fighters[me]
     square = fighter.square
     if blocked(world, square, side):  # MOVE-3: only a straight run can meet a wall
         if is_walled(world, square, side):  # HOUSE-7: a shore only stops it
+            _tell_arrival(game, me)
             hurt(game, me, roll(game.dice, fighter.run // 2, 6), events.CRASH)
         return False
     place(game, me, beside(square, side))
@@ -133,7 +135,11 @@ def stride(game: Game, me: int, side: int, stopping: bool) -> bool:
         come_through(game, me, square, side)
     if edge(world, square, side) == HAZARDOUS:  # MAP-11
         look(game)
+        _tell_arrival(game, me)
         hurt(game, me, roll(game.dice, 3, 6), events.FIRE_WALL)
+    if fighter.status == ALIVE and _HAZARDS >> world.squares[fighter.square].floor & 1:
+        look(game)  # as `tread` is about to
+        _tell_arrival(game, me)
     return fighter.status == ALIVE and (world.squares[fighter.square].floor == BARE or tread(game, me, stopping))
 
 

@@ -6,12 +6,14 @@ from typing import Any
 
 from kq_env.arena.tallies import reports_harm
 from kq_env.errors import KillQuestError
-from kq_env.rulesets.base import Recruit, Ruleset
+from kq_env.rulesets.base import Preview, Recruit, Ruleset
 from kq_env.rulesets.killquest import (
+    cards,
     heuristics,
     hints,
     masks,
     muster,
+    previews,
     random_teams,
     round,
     state,
@@ -20,7 +22,7 @@ from kq_env.rulesets.killquest import (
     view_checks,
 )
 from kq_env.rulesets.killquest.actions import ACTIONS
-from kq_env.rulesets.killquest.events import EVENTS
+from kq_env.rulesets.killquest.events import EVENTS, MISS
 from kq_env.rulesets.killquest.fighting import aiming, wounds
 from kq_env.rulesets.killquest.fighting.blasts import BLAST_RADIUS
 from kq_env.rulesets.killquest.fighting.melee import melee_weapon
@@ -49,6 +51,7 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
     edge_letters = _legend(FEATURE_ROWS[ILLUSION_WALLS:DARK_AREAS])
     square_letters = _legend(FEATURE_ROWS[DARK_AREAS:])
     hints, blasts = hints.HINTS, MappingProxyType({"exploded": BLAST_RADIUS})
+    value_words, stock_names = MappingProxyType({("damage", MISS): "none"}), random_teams.NAMES
     hooks = (
         furnishing.begin,
         masks.offer,
@@ -123,6 +126,18 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
             "down": fighter.lost_act,
         }
         return ", ".join(note for note, holds in notes.items() if holds)
+
+    def life(self, world: state.World, seat: int) -> float:
+        return world.fighters[seat].hp / max(1, world.fighters[seat].max_hp)
+
+    def facts(self, fighter: state.Fighter) -> dict[str, str]:
+        return cards.facts(fighter)
+
+    def preview(self, view: state.World, me: int, action: int) -> Preview:
+        return previews.preview(view, me, action)
+
+    def why_not(self, view: state.World, me: int) -> dict[str, str]:
+        return previews.why_not(view, me)
 
     def chance(self, view: state.World, me: int, action: int) -> float | None:
         return hints.chance(view, me, action)

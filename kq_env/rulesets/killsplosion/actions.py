@@ -29,6 +29,8 @@ GIFT = np.array([_give_verbs.index(verb) if verb in _give_verbs else NO_DEED for
 HINTS = {
     "free order": "Choose where hits will land on you, or pass on a Signature Move. Waiting changes nothing.",
     "action": "Move or act. Everyone declares at once, and then acts in order of d20 + Reflexes.",
+    "wait": "Stay as you are.",
+    "move": "Walk up to 3 squares, or drive farther.",
     "loot": "Pick up the gun that lies here, or search a corpse for ammunition and a better gun.",
     "first_aid": "Use up your kit to heal 4d6, chest first and then head.",
     "open": "Open the door beside you.",

@@ -5,7 +5,8 @@ from types import MappingProxyType
 from typing import Any
 
 from kq_env.arena.tallies import reports_harm
-from kq_env.rulesets.base import Recruit, Ruleset
+from kq_env.rulesets.base import Preview, Recruit, Ruleset
+from kq_env.rulesets.killsplosion import cards, previews
 from kq_env.rulesets.killsplosion.actions import ACTIONS, DEED, HINTS, NO_DEED, STEPS, VERB
 from kq_env.rulesets.killsplosion.events import EVENTS
 from kq_env.rulesets.killsplosion.heuristics import breach, chance_of_roll, guess, worth
@@ -18,12 +19,8 @@ from kq_env.rulesets.killsplosion.round import begin, close_round, resolve
 from kq_env.rulesets.killsplosion.state import ANY_RARE, Fighter, Game, Setup, World
 from kq_env.rulesets.killsplosion.tables import (
     BLAST_RADIUS,
-    CHEST,
     GUN_NAMES,
-    HEAD,
     RAM,
-    SIGNATURE_NAMES,
-    VEHICLE_NAMES,
     WEAPON_NAMES,
 )
 from kq_env.rulesets.killsplosion.weapons import best_weapon
@@ -59,10 +56,19 @@ class Killsplosion(Ruleset[Roster, ScenarioFile]):
             setup.guns[index] = ANY_RARE if gun == ANY_RARE_NAME else WEAPON_NAMES.index(gun)
 
     def caption(self, fighter: Fighter) -> str:
-        weapons = [name for index, name in enumerate(WEAPON_NAMES) if index and fighter.weapons >> index & 1]
-        vehicle = [VEHICLE_NAMES[fighter.vehicle]] if fighter.vehicle else []
-        moves = [name.title() for index, name in enumerate(SIGNATURE_NAMES) if fighter.signatures >> index & 1]
-        return ", ".join([f"chest {fighter.hp[CHEST]}", f"head {fighter.hp[HEAD]}", *weapons, *vehicle, *moves])
+        return cards.caption(fighter)
+
+    def life(self, world: World, seat: int) -> float:
+        return cards.life(world.fighters[seat])
+
+    def facts(self, fighter: Fighter) -> dict[str, str]:
+        return cards.facts(fighter)
+
+    def preview(self, view: World, me: int, action: int) -> Preview:
+        return previews.preview(view, me, action)
+
+    def why_not(self, view: World, me: int) -> dict[str, str]:
+        return previews.why_not(view, me)
 
     def chance(self, view: World, me: int, action: int) -> float | None:
         """Of the d20: a right guess, or a target who shows off, would make it certain."""

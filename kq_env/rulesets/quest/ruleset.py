@@ -4,7 +4,8 @@ import random
 from typing import Any
 
 from kq_env.arena.tallies import reports_harm
-from kq_env.rulesets.base import Recruit, Ruleset
+from kq_env.rulesets.base import Preview, Recruit, Ruleset
+from kq_env.rulesets.quest import previews
 from kq_env.rulesets.quest.actions import ACTIONS, DEED, HINTS, JUMP, SLOT
 from kq_env.rulesets.quest.defences import armor, parries_each_round
 from kq_env.rulesets.quest.events import EVENTS
@@ -48,8 +49,18 @@ class Quest(Ruleset[Roster, ScenarioFile]):
 
     def caption(self, fighter: Fighter) -> str:
         conditions = [name for name in ("stunned", "prone", "blind") if getattr(fighter, name)]
-        kind, weapon = KIND_ROWS[fighter.kind].name, WEAPON_ROWS[fighter.weapon].name
-        return ", ".join([kind, f"{fighter.health} Health", weapon, *conditions])
+        kind, weapon = KIND_ROWS[fighter.kind], WEAPON_ROWS[fighter.weapon].name
+        return ", ".join([kind.name, f"{fighter.health}/{kind.health} Health", weapon, *conditions])
+
+    def facts(self, fighter: Fighter) -> dict[str, str]:
+        cuirass = {"Cuirass": f"+{fighter.cuirass}"} if KIND_ROWS[fighter.kind].cuirass else {}
+        return {"ARMOR": str(armor(fighter, False)), **cuirass, "Potion": "yes" if fighter.potion else "none"}
+
+    def preview(self, view: World, me: int, action: int) -> Preview:
+        return previews.preview(view, me, action)
+
+    def why_not(self, view: World, me: int) -> dict[str, str]:
+        return previews.why_not(view, me)
 
     def chance(self, view: World, me: int, action: int) -> float | None:
         """If the target evades."""

@@ -5,25 +5,15 @@ from types import MappingProxyType
 from typing import Any
 
 from kq_env.arena.tallies import reports_harm
-from kq_env.rulesets.base import Recruit, Ruleset
-from kq_env.rulesets.sskiller import heuristics, masks, muster, odds, random_teams, round, wounds
+from kq_env.rulesets.base import Preview, Recruit, Ruleset
+from kq_env.rulesets.sskiller import heuristics, masks, muster, odds, previews, random_teams, round, wounds
 from kq_env.rulesets.sskiller.actions import ACTIONS, DEED
 from kq_env.rulesets.sskiller.events import EVENTS
 from kq_env.rulesets.sskiller.observation import Observation, describe_ally, describe_enemy, describe_self
 from kq_env.rulesets.sskiller.roster import Roster, ScenarioFile
 from kq_env.rulesets.sskiller.skills import WAYS
 from kq_env.rulesets.sskiller.state import Fighter, Game, Setup, World
-from kq_env.rulesets.sskiller.tables import BOW, DEADLY_WOUNDS, NO_DEED, SWORDS
-
-_DEED_HINTS = {
-    "sword": "Swing at an enemy next to you: roll your Swords or less on three dice.",
-    "charge": "Run up to 3 squares and swing, at half skill.",
-    "bow": "Shoot up to 8 squares; at half skill beyond 4, or with an enemy next to you.",
-    "stun": "Cast Stun Bolt, at double Magic: the enemy loses its next round, and is far easier to hit.",
-    "cure_self": "Cast Cure Wound on yourself.",
-    "cure": "Cast Cure Wound on a teammate next to you.",
-    "pick": "Try the lock of the door beside you. You have as many tries as your DEX.",
-}
+from kq_env.rulesets.sskiller.tables import BOW, DEADLY_WOUNDS, LOCKPICK, MAGIC, NO_DEED, SWORDS
 
 
 class SSKiller(Ruleset[Roster, ScenarioFile]):
@@ -45,15 +35,17 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
         heuristics.worth,
         heuristics.breach,
     )
+    value_words = MappingProxyType({("success", 0): "no", ("success", 1): "yes"})
     hints = MappingProxyType(
         {
             "action": "Each hero does one thing a round. Three wounds kill, but the ring remakes you while it can.",
             "wait": "Do nothing this round.",
             "move": "Walk up to 3 squares.",
             "dodge": "Halve the skill of every attack on you this round.",
-            **_DEED_HINTS,
+            **previews.DEED_HINTS,
             **{
-                f"train_{deed}": f"First spend XP to raise the skill by 1. {hint}" for deed, hint in _DEED_HINTS.items()
+                f"train_{deed}": f"First spend XP to raise the skill by 1. {hint}"
+                for deed, hint in previews.DEED_HINTS.items()
             },
         }
     )
@@ -62,7 +54,7 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
         return [Recruit(entry.name, muster.fighter_of(entry)) for entry in roster.fighters]
 
     def random_roster(self, rng: random.Random, scenario: ScenarioFile, size: int) -> Roster:
-        numbers = rng.sample(range(1, 100), size)  # so that two teams seldom share a name
+        numbers = rng.sample(range(1, 100), size)
         fighters = [random_teams.random_hero(rng, number, scenario.short) for number in numbers]
         return Roster(ruleset=self.name, fighters=fighters)
 
@@ -79,7 +71,25 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
     def caption(self, fighter: Fighter) -> str:
         skills = f"Swords {fighter.skills[SWORDS]}, Bow {fighter.skills[BOW]}"
         stunned = ", stunned" * (fighter.stunned > 0)
-        return f"{fighter.wounds}/{DEADLY_WOUNDS} wounds, ring {fighter.charges}, {skills}{stunned}"
+        return f"{fighter.wounds}/{DEADLY_WOUNDS} wounds, ring charges {fighter.charges}, {skills}{stunned}"
+
+    def life(self, world: World, seat: int) -> float:
+        """Of the present life, whatever charges the ring has."""
+        return 1 - world.fighters[seat].wounds / DEADLY_WOUNDS
+
+    def facts(self, fighter: Fighter) -> dict[str, str]:
+        return {
+            "XP": str(fighter.xp),
+            "Castings": f"{fighter.castings}/{fighter.power}",
+            "Skills": f"Lockpick {fighter.skills[LOCKPICK]}, Magic {fighter.skills[MAGIC]}",
+            "Armour": str(fighter.armour),
+        }
+
+    def preview(self, view: World, me: int, action: int) -> Preview:
+        return previews.preview(view, me, action)
+
+    def why_not(self, view: World, me: int) -> dict[str, str]:
+        return previews.why_not(view, me)
 
     def chance(self, view: World, me: int, action: int) -> float | None:
         return None if DEED[action] == NO_DEED else odds.declared_ways(view, me, action) / WAYS

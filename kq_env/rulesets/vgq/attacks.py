@@ -30,7 +30,7 @@ def can_attack(world: World, me: int, slot: int, target: int) -> bool:
 
 
 @rule
-def _in_flame(origin: int, aim: int, square: int) -> bool:
+def in_flame(origin: int, aim: int, square: int) -> bool:
     """VGQ-H1: flame runs 3 squares through its aim, over each square whose centre is inside its width."""
     aim_x, aim_y = x_of(aim) - x_of(origin), y_of(aim) - y_of(origin)
     x, y = x_of(square) - x_of(origin), y_of(square) - y_of(origin)
@@ -49,7 +49,7 @@ def victims(world: World, me: int, kind: int, target: int) -> int:
     for seat in range(seats(world)):
         square = world.fighters[seat].square
         if world.fighters[seat].status == ALIVE:
-            near = distance(aim, square) <= radius if radius else seat != me and _in_flame(origin, aim, square)
+            near = distance(aim, square) <= radius if radius else seat != me and in_flame(origin, aim, square)
             covered |= (near and clear_line(world, aim if radius else origin, square)) << seat
     return covered
 

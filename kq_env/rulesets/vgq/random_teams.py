@@ -40,7 +40,7 @@ CALLINGS = (
 
 
 def random_roster(rng: random.Random, size: int, spare_seat: bool) -> Roster:
-    numbers = rng.sample(range(1, 100), size)  # so that two teams seldom share a name
+    numbers = rng.sample(range(1, 100), size)
     handler = numbers[0] if spare_seat and rng.random() < FAMILIAR_CHANCE else None
     builds = [_random_build(rng, number, number == handler) for number in numbers]
     if size >= 3 and rng.random() < CREATURE_CHANCE:

@@ -6,9 +6,9 @@ from typing import Any
 
 from kq_env.arena.state import FOES, MAX_FIGHTERS, MAX_TEAMS
 from kq_env.arena.tallies import reports_harm
-from kq_env.rulesets.base import Recruit, Ruleset
+from kq_env.rulesets.base import Preview, Recruit, Ruleset
 from kq_env.rulesets.schema import ScenarioFile
-from kq_env.rulesets.vgq import actions, heuristics, masks, muster, odds, round, surprise, wounds
+from kq_env.rulesets.vgq import actions, heuristics, masks, muster, odds, previews, round, surprise, wounds
 from kq_env.rulesets.vgq.actions import ACTIONS, USE_PRIMARY
 from kq_env.rulesets.vgq.events import EVENTS
 from kq_env.rulesets.vgq.observation import Observation, describe_ally, describe_enemy, describe_self
@@ -16,7 +16,7 @@ from kq_env.rulesets.vgq.pools import CERTAIN
 from kq_env.rulesets.vgq.random_teams import random_roster
 from kq_env.rulesets.vgq.roster import Roster
 from kq_env.rulesets.vgq.state import Fighter, Game, World
-from kq_env.rulesets.vgq.tables import EMPTY, SQUARE_FEET, WEAPON_NAMES, WEAPON_ROWS
+from kq_env.rulesets.vgq.tables import ARMOUR_NAMES, EMPTY, SQUARE_FEET, WEAPON_NAMES, WEAPON_ROWS
 
 _RADIUS = {row.name: row.radius // SQUARE_FEET for row in WEAPON_ROWS}
 
@@ -43,6 +43,8 @@ class VideoGameQuest(Ruleset[Roster, ScenarioFile]):
         heuristics.guess,
     )
     blasts = MappingProxyType({"burst": _RADIUS["grenade"], "frag_burst": _RADIUS["frag grenade"]})
+    value_words = MappingProxyType({("doubled", 0): "no", ("doubled", 1): "yes"})
+    rout = "no enemy with a weapon is left"
     hints = MappingProxyType(
         {
             "action": "Each fighter does one thing a round, the quickest first. Miss, and you are easier to hit.",
@@ -81,6 +83,22 @@ class VideoGameQuest(Ruleset[Roster, ScenarioFile]):
         weapons = [WEAPON_NAMES[kind] for kind in fighter.weapons if kind != EMPTY] or ["unarmed"]
         surprised = ["surprised"] * (fighter.surprised and fighter.fighting)
         return ", ".join([f"{fighter.hp}/{fighter.max_hp} HP", *weapons, *surprised])
+
+    def facts(self, fighter: Fighter) -> dict[str, str]:
+        rows = zip((WEAPON_ROWS[kind] for kind in fighter.weapons), fighter.shots, strict=True)
+        facts = {
+            "Shots": ", ".join(f"{row.name} {shots}/{row.shots}" for row, shots in rows if row.shots),
+            "Coil gun": "charged" * fighter.charged,
+            "Armour": ARMOUR_NAMES[fighter.armour] * (fighter.armour > 0),
+            "Medkits": str(fighter.medkits),
+        }
+        return {label: words for label, words in facts.items() if words}
+
+    def preview(self, view: World, me: int, action: int) -> Preview:
+        return previews.preview(view, me, action)
+
+    def why_not(self, view: World, me: int) -> dict[str, str]:
+        return previews.why_not(view, me)
 
     def chance(self, view: World, me: int, action: int) -> float | None:
         if not actions.is_attack(action):
