@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_agents.protocol.messages import PROTOCOL, MatchState, Turn
+from kq_agents.protocol.notes import note_on, unavailable_to
 from kq_agents.protocol.options import actions_from, options_of
 from kq_agents.protocol.views import view_of
 from kq_env.api.engine import PLAY, RESTART_ENDED, Engine, game_seeds
@@ -41,6 +42,7 @@ class HostedMatch:
         labels: tuple[str, str],
         seed: int,
         compiled: bool,
+        explain: bool = False,
     ) -> None:
         self.id, self.lock, self.used = secrets.token_hex(16), threading.Lock(), time.monotonic()
         self._scenario, self._team, self._opponent, self._labels = scenario, team, opponent, labels
@@ -52,6 +54,7 @@ class HostedMatch:
         self._sheets: list[dict[str, Any]] = [{} for _ in self._names]
         self._sheets[scenario.first[team] : scenario.first[team + 1]] = sheets_of(scenario, self._game, team)
         self._declared: list[NDArray[np.int16]] = []
+        self._explain = explain
 
     @property
     def over(self) -> bool:
@@ -59,7 +62,7 @@ class HostedMatch:
 
     def state(self) -> MatchState:
         ruleset, game, team = self._scenario.ruleset, self._game, self._team
-        return {
+        state: MatchState = {
             "protocol": PROTOCOL,
             "match": self.id,
             "scenario": self._labels[0],
@@ -71,6 +74,10 @@ class HostedMatch:
             "scene": scene_of(ruleset, game, self._names, team, self._compiled),
             "sheets": self._sheets,
         }
+        if self._explain:
+            state["notes"] = [note_on(ruleset, game.views[team], each, self._names) for each in state["options"]]
+            state["unavailable"] = [] if self.over else unavailable_to(ruleset, game.views[team])
+        return state
 
     def play(self, turn: Turn) -> None:
         """Play one step. If the turn is refused, nothing changes."""
@@ -86,10 +93,11 @@ class HostedMatch:
         self._engine.advance(PLAY, actions[np.newaxis], observe=False)
         self._declared.append(actions.astype(np.int16))
 
-    def replay(self) -> Replay:
-        """It holds the seed and every team's knowledge, so it is never for the client."""
+    def replay(self, *, whole: bool) -> Replay:
+        """A whole one holds the seed and every team's knowledge, so it is never for the client."""
+        eyes = None if whole else self._scenario.teams[self._team]
         players = ["player" if team == self._team else self._labels[1] for team in range(len(self._scenario.teams))]
-        return record(self._scenario, self._game.seed, self._declared, players, self._compiled)
+        return record(self._scenario, self._game.seed, self._declared, players, self._compiled, eyes)
 
 
 class Lobby:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import Field, StrictInt, with_config
+from pydantic import Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
 from kq_env.arena.state import MAX_FIGHTERS
@@ -32,7 +32,7 @@ class Option(TypedDict):
     detail: NotRequired[str]
     """Which side, item or the like the verb applies to."""
     chance: NotRequired[float]
-    """Of hitting, from 0 to 1, as far as the team knows."""
+    """Of hitting or succeeding, from 0 to 1, as far as the team knows."""
 
 
 @with_config(OPEN_ENDED)
@@ -131,6 +131,8 @@ class NewMatch(TypedDict, total=False):
     """It plays every other team; by default the first that the server lists."""
     roster: Word
     """One that the scenario lists; by default your team is the scenario's own."""
+    explain: StrictBool
+    """Add `notes` and `unavailable` to each state of the match, for a person to read."""
 
 
 @with_config(CLOSED)
@@ -140,6 +142,36 @@ class Turn(TypedDict):
     """If given, it must be the match's `turn`, so that a request sent twice is played once."""
     declarations: Declarations
     """A fighter who is not named waits."""
+
+
+@with_config(CLOSED)
+class Note(TypedDict):
+    """What an option would do, as far as the team knows."""
+
+    label: str
+    hint: NotRequired[str]
+    """In place of the ruleset's hint on the verb."""
+    warning: NotRequired[str]
+    """The harm that it may do to the fighter or its friends."""
+    odds: NotRequired[str]
+    """What the option's `chance` is the chance of, if not "to hit"."""
+    path: NotRequired[list[At]]
+    """The squares entered, by a verb other than `move`."""
+    area: NotRequired[list[At]]
+    """The squares that a blast or cloud would cover."""
+    harmful: NotRequired[bool]
+    """Whether those in `area` are hurt."""
+    fuse: NotRequired[str]
+    """When it goes off, if not at once."""
+
+
+@with_config(CLOSED)
+class Unavailable(TypedDict):
+    """Something that a fighter might be expected to do, but cannot now."""
+
+    seat: Seat
+    label: str
+    reason: str
 
 
 @with_config(CLOSED)
@@ -160,9 +192,24 @@ class MatchState(TypedDict):
     """The same knowledge, ready to draw, with the last step's events."""
     sheets: list[dict[str, Any]]
     """By seat: your fighters as `kq sheet` gives them. The others are empty."""
+    notes: NotRequired[list[Note]]
+    """With `explain`: one for each of `options`."""
+    unavailable: NotRequired[list[Unavailable]]
+    """With `explain`."""
 
 
-class BotEntry(TypedDict):
+@with_config(OPEN_ENDED)
+class BotDescription(TypedDict, total=False):
+    about: str
+    difficulty: str
+    """In a word."""
+    rank: int
+    """1 is the weakest."""
+    same_as: str
+    """The bot for which this is another name."""
+
+
+class BotEntry(BotDescription):
     name: str
     rulesets: list[str]
 
@@ -172,6 +219,21 @@ class BotList(TypedDict):
     bots: list[BotEntry]
 
 
+@with_config(OPEN_ENDED)
+class LineUp(TypedDict):
+    """A team's size. If it is the same in every game, also its name and a line on each fighter."""
+
+    fewest: int
+    most: int
+    name: NotRequired[str]
+    fighters: NotRequired[list[str]]
+
+
+class LineUps(TypedDict):
+    teams: dict[Team, LineUp]
+    rosters: dict[str, LineUp]
+
+
 class ScenarioEntry(TypedDict):
     name: str
     about: str
@@ -179,6 +241,9 @@ class ScenarioEntry(TypedDict):
     title: str
     teams: list[Team]
     rosters: list[str]
+    line_ups: LineUps
+    objective: NotRequired[str]
+    defender: NotRequired[Team]
 
 
 class ScenarioList(TypedDict):

@@ -12,6 +12,7 @@ from kq_agents.protocol.messages import PROTOCOL
 from kq_agents.protocol.service import Service
 from kq_env.errors import unknown
 from kq_env.interchange.shapes import FieldError, parse
+from kq_env.replay import Replay
 
 
 class Operation(NamedTuple):
@@ -38,6 +39,7 @@ OPERATIONS = {
         Operation("start", "POST", "/v1/matches", messages.NewMatch, messages.MatchState),
         Operation("look", "GET", "/v1/matches/{match}", None, messages.MatchState),
         Operation("declare", "POST", "/v1/matches/{match}", messages.Turn, messages.MatchState),
+        Operation("replay", "GET", "/v1/matches/{match}/replay", None, Replay),
         Operation("end", "DELETE", "/v1/matches/{match}", None, messages.Done),
     )
 }

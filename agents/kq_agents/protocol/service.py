@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from kq_agents.protocol import messages
+from kq_agents.protocol.descriptions import dealt_line_up, describe_bot, line_up_of
 from kq_agents.protocol.hosting import HostedMatch, Lobby, Refusal
 from kq_agents.protocol.lending import LentBot
 from kq_agents.protocol.messages import PROTOCOL
@@ -17,8 +18,9 @@ from kq_agents.protocol.situation import Situation
 from kq_env.api.bots import BotSpec, bot_names, load_bot
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
+from kq_env.interchange.objective import briefing_of
 from kq_env.interchange.shapes import FieldError, conform
-from kq_env.replay import save_replay
+from kq_env.replay import Replay, save_replay
 from kq_env.rulesets import get_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.scenarios import Scenario, load_roster, load_scenario, shipped
@@ -60,6 +62,7 @@ class Service:
     ) -> None:
         self.limits, self._replays, self._compiled = limits, replays, compiled
         self._bots = {name: LentBot(name, load_bot(spec)) for name, spec in (bots or {}).items()}
+        self._own_bots = set(self._bots)
         self._own_scenarios = {name: load_scenario(source) for name, source in (scenarios or {}).items()}
         self._bot_names = list(dict.fromkeys([*self._bots, "hunter", *bot_names()]))
         self._scenario_names = list(dict.fromkeys([*self._own_scenarios, "skirmish", *shipped("scenario")]))
@@ -74,8 +77,12 @@ class Service:
     def bots(self) -> messages.BotList:
         """List the bots."""
         rulesets = list(map(get_ruleset, ruleset_names()))
-        entries: list[messages.BotEntry] = [
-            {"name": name, "rulesets": [each.name for each in rulesets if self._bot(name).plays(each)]}
+        entries: list[Any] = [
+            {
+                "name": name,
+                "rulesets": [each.name for each in rulesets if self._bot(name).plays(each)],
+                **({} if name in self._own_bots else describe_bot(name)),
+            }
             for name in self._bot_names
         ]
         return {"protocol": PROTOCOL, "bots": entries}
@@ -85,6 +92,7 @@ class Service:
         entries: list[Any] = []
         for name in self._scenario_names:
             scenario = self._scenario(name)
+            mission = {"objective": briefing_of(scenario.spec), "defender": scenario.spec.objective.defender}
             entries.append(
                 {
                     "name": name,
@@ -93,6 +101,8 @@ class Service:
                     "title": scenario.ruleset.title,
                     "teams": list(scenario.teams),
                     "rosters": list(_rosters_for(scenario)),
+                    "line_ups": _line_ups(scenario),
+                    **{key: value for key, value in mission.items() if value},
                 }
             )
         return {"protocol": PROTOCOL, "scenarios": entries}
@@ -134,7 +144,7 @@ class Service:
         if "roster" in wanted:
             scenario = _fielding(scenario, team, _listed("roster", wanted["roster"], _rosters_for(scenario)))
         seed = self._seeds.randrange(HELD_OUT_SEEDS)
-        match = HostedMatch(scenario, team, lent, (name, lent.name), seed, self._compiled)
+        match = HostedMatch(scenario, team, lent, (name, lent.name), seed, self._compiled, wanted.get("explain", False))
         self._lobby.admit(match)
         return match.state()
 
@@ -151,10 +161,16 @@ class Service:
             hosted.play(conform(_TURN, turn))
             if hosted.over and self._replays is not None:
                 try:
-                    save_replay(hosted.replay(), Path(self._replays, f"{hosted.id}.json"))
+                    save_replay(hosted.replay(whole=True), Path(self._replays, f"{hosted.id}.json"))
                 except KillQuestError as error:
                     log.warning("A replay was not saved: %s", error)
             return hosted.state()
+
+    def replay(self, match: str) -> Replay:
+        """Give a match so far as a replay, which holds only what your team knew."""
+        hosted = self._lobby.find(match)
+        with hosted.lock:
+            return hosted.replay(whole=False)
 
     def end(self, match: str) -> messages.Done:
         """Forget a match."""
@@ -192,6 +208,15 @@ def _rosters_for(scenario: Scenario) -> tuple[str, ...]:
         if len(scenario.ruleset.muster(roster)) <= min(scenario.sizes):
             fitting.append(name)
     return tuple(fitting)
+
+
+@functools.cache
+def _line_ups(scenario: Scenario) -> dict[str, dict[str, messages.LineUp]]:
+    rosters = {name: [load_roster(name, scenario.spec)] for name in _rosters_for(scenario)}
+    return {
+        "teams": {name: dealt_line_up(scenario, team) for team, name in enumerate(scenario.teams)},
+        "rosters": {name: line_up_of(scenario.ruleset, roster) for name, roster in rosters.items()},
+    }
 
 
 @functools.cache
