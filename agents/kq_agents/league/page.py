@@ -11,14 +11,18 @@ from kq_agents.league.standings import Standings
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1d232b; background: #fff; max-width: 62rem; margin: 2rem auto;
   padding: 0 1rem; overflow-wrap: break-word }
-h1 { margin-bottom: 0 } h2 { margin: 2.2rem 0 .3rem } p { color: #4a5562; margin: .3rem 0 1rem }
+h1 { margin-bottom: 0; font-size: clamp(1.3rem, 5vw, 2rem) }
+h2 { margin: 2.2rem 0 .3rem } p { color: #4a5562; margin: .3rem 0 1rem }
 .scroll { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .35rem .7rem; text-align: left; border-bottom: 1px solid #dde2e8 }
 .matrix td, .matrix thead th { text-align: center; border: 2px solid #fff } .matrix td { white-space: nowrap }
-small { display: block; font-size: .75rem } svg { display: block; min-width: 40rem; font-size: 14px }
+.matrix th { max-width: 9rem; overflow-wrap: anywhere; min-width: 5.5rem }
+.matrix tbody th { position: sticky; left: 0; background: #fff }
+small { display: block; font-size: .75rem } svg { display: block; width: 100%; font-size: 14px; overflow: visible }
+.tick { font-size: 12px } @media (max-width: 30rem) { .tick:nth-of-type(even) { display: none } }
 """
-_WIDTH, _LABELS, _ROW = 960, 250, 34
-_LONGEST_LABEL = 28
+_ROW = 42
+_LONGEST_LABEL = 40
 
 
 def page(table: Standings) -> str:
@@ -45,7 +49,7 @@ def page(table: Standings) -> str:
 <title>{title}</title><style>{_STYLE}</style>
 <h1>{title}</h1><p>{escape(about)}</p>
 <h2>Ratings</h2><p>{escape(scale)}</p>
-<div class="scroll">{_rating_plot(table)}</div>
+{_rating_plot(table)}
 {_table(("Bot", "Rating", "Interval", "Play", "Version", "Fingerprint", "Forfeits"), bots)}
 <h2>Pairings</h2><p>The share of games that the row's bot won, its 95% interval, and wins, draws and losses.</p>
 {_matrix(table)}
@@ -75,23 +79,25 @@ def _rating_plot(table: Standings) -> str:
     bottom = _ROW * len(bots)
 
     def x(rating: float) -> str:
-        return f"{_LABELS + (rating - ticks[0]) / (ticks[-1] - ticks[0]) * (_WIDTH - _LABELS - 30):.1f}"
+        """As a share of the width, so that the plot fits any screen and its words keep their size."""
+        return f"{4 + 92 * (rating - ticks[0]) / (ticks[-1] - ticks[0]):.1f}%"
 
     marks = [
-        f'<path d="M{x(tick)} 0V{bottom}" stroke="#dde2e8"/>'
-        f'<text x="{x(tick)}" y="{bottom + 18}" text-anchor="middle" fill="#4a5562">{tick}</text>'
+        f'<line x1="{x(tick)}" x2="{x(tick)}" y2="{bottom}" stroke="#dde2e8"/>'
+        f'<text class="tick" x="{x(tick)}" y="{bottom + 18}" text-anchor="middle" fill="#4a5562">{tick}</text>'
         for tick in ticks
     ]
     for row, bot in enumerate(bots):
-        y, name = _ROW * row + _ROW // 2, bot["name"]
+        y, name = _ROW * row + 28, bot["name"]
         colour = "#77828f" if name in table["anchors"] else "#1769c2"
         label = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
         marks.append(
-            f'<text x="{_LABELS - 14}" y="{y + 5}" text-anchor="end">{escape(label)}</text>'
-            f'<path d="M{x(bot["low"])} {y}H{x(bot["high"])}" stroke="{colour}" stroke-width="3"/>'
+            f'<text y="{y - 11}">{escape(label)}</text>'
+            f'<line x2="100%" y1="{y}" y2="{y}" stroke="#eef1f4"/>'
+            f'<line x1="{x(bot["low"])}" x2="{x(bot["high"])}" y1="{y}" y2="{y}" stroke="{colour}" stroke-width="3"/>'
             f'<circle cx="{x(bot["rating"])}" cy="{y}" r="4.5" fill="{colour}"/>'
         )
-    opening = f'<svg viewBox="0 0 {_WIDTH} {bottom + 40}" role="img" aria-label="Ratings and their intervals">'
+    opening = f'<svg height="{bottom + 40}" role="img" aria-label="Ratings and their intervals">'
     return "\n".join([opening, *marks, "</svg>"])
 
 
@@ -102,7 +108,7 @@ def _matrix(table: Standings) -> str:
         f"<tr>{_cells('th', [f'{rank}. {a}'])}{''.join(_heat(pairings.get((a, b))) for b in names)}</tr>"
         for rank, a in enumerate(names, 1)
     )
-    heads = _cells("th", ["", *range(1, len(names) + 1)])
+    heads = _cells("th", ["", *(f"v {name}" for name in names)])
     return f'<div class="scroll"><table class="matrix"><thead><tr>{heads}</tr></thead>\n{rows}</table></div>'
 
 
