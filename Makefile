@@ -23,7 +23,7 @@ test-bounds: .venv/dev.ready
 test-floors: .venv-floors/ready
 	.venv-floors/bin/python -m pytest -m floors tests/install
 
-# Needs Chromium on the PATH.
+# Needs Chromium and Firefox on the PATH.
 test-browser: .venv/dev.ready
 	$(BIN)/pytest -m browser
 

@@ -1,104 +1,45 @@
-"""Both pages in headless Chromium, which must be on PATH. Run with `pytest -m browser`.
+"""Both pages, from start to finish in each ruleset."""
 
-Set KQ_SCREENSHOTS to a folder to keep a picture of each ruleset at each width.
-"""
-
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
 from kq_agents.protocol import Service
 from kq_agents.server.guards import Guard
-from kq_agents.web import replay_page
+from kq_env.replay import load_replay
+from support.browsing import click, inspect, press, settle, start, watch
 from support.serving import HOSTILE, recorded, serving, with_hostile_names
 from support.suite import every_ruleset, scenario, snowballs
 
 pytestmark = pytest.mark.browser
 
-SCREENS = {"laptop": {"width": 1366, "height": 768}, "phone": {"width": 390, "height": 844}}
-PATIENCE_MS = 600_000  # the first game of a ruleset compiles it
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.fail("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    """Any error in the console fails the test, unless the test takes it from `page.errors`."""
-    page = browser.new_page(viewport=SCREENS["laptop"], reduced_motion="reduce")
-    page.errors, page.fetched = [], []
-    page.set_default_timeout(PATIENCE_MS / 10)
-    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-    page.on("pageerror", lambda error: page.errors.append(error))
-    page.on("request", lambda request: page.fetched.append(request.url))
-    yield page
-    page.close()
-    assert page.errors == []
-
-
-def inspect(page, name):
-    """At each width, nothing spills over the side."""
-    for screen, size in reversed(SCREENS.items()):
-        page.set_viewport_size(size)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-        if folder := os.environ.get("KQ_SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{name}-{screen}.png"), full_page=screen == "phone")
-
-
-def settle(page):
-    page.locator('body[aria-busy="false"]').wait_for(timeout=PATIENCE_MS)
-    assert page.locator("#trouble").is_hidden(), page.inner_text("#trouble")
-
-
-def press(page, selector):
-    page.locator(selector).first.dispatch_event("click")
-    settle(page)
-
-
-def start(page, url, name):
-    page.goto(url)
-    settle(page)
-    page.check(f'input[value="{name}"]')
-    page.select_option("#bot", "random")
-    page.click("#start")
-    settle(page)
-
 
 @every_ruleset
 def test_a_whole_game_is_played(page, name):
     with serving(Service(scenarios={name: scenario(name)}, seed=1)) as url:
-        start(page, url, name)
+        start(page, url, name, "hunter")
         if not page.locator(".reach").count():  # a round need not begin with moving
             press(page, "#commit")
-        square = page.locator(".reach").last.get_attribute("aria-label").removeprefix("Move to ")
-        page.locator(".reach > rect").last.click(position={"x": 3, "y": 3})
+        near = page.locator(".reach:not(.risky)").first
+        square = near.get_attribute("aria-label").partition(" to ")[2]
+        near.dispatch_event("click")
         assert page.locator(".layer-over .plan").count() == 1
-        page.click("#commit")
-        settle(page)
+        click(page, "#commit")
         assert f"moves to {square}" in page.inner_text("#log")
         aimed = False
         while page.locator("#verdict").is_hidden():
             if not aimed and page.locator(".sights text").count():
                 inspect(page, f"play-{name}")
-                page.locator(".sights circle").last.click()
-                aimed = True
-                if not page.locator(".layer-over .plan").count():
-                    page.locator(".option:has(.odds)").first.click()
+                click(page, ".sights circle", force=True)
+                click(page, ".option:has(.odds)")
                 assert page.locator(".layer-over .plan.aimed").count() == 1
+                aimed = True
             press(page, "#suggest")
             press(page, "#commit")
         assert aimed
         assert page.inner_text("#verdict h2") in ("Victory", "Defeat", "A draw", "Time ran out")
         inspect(page, f"end-{name}")
-        press(page, "#verdict button")
+        press(page, "#again")
         assert page.locator("#lobby").is_visible()
     assert all(each == f"{url}/" or each.startswith(f"{url}/v1/") for each in page.fetched)
 
@@ -111,7 +52,6 @@ def test_a_token_is_asked_for_and_a_reload_keeps_the_match(page):
         page.keyboard.press("Enter")
         page.locator("#lobby").wait_for()
         assert all("401" in error for error in page.errors)
-        inspect(page, "lobby")
         page.errors.clear()
         start(page, url, "snow")
         press(page, "#commit")
@@ -129,9 +69,15 @@ def test_the_api_docs_need_nothing_from_elsewhere(page):
     assert all(each.startswith((url, "data:")) for each in page.fetched)
 
 
-def watch(page, replay, folder):
-    (folder / "replay.html").write_text(replay_page(replay), encoding="utf-8")
-    page.goto((folder / "replay.html").as_uri())
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[1].glob("released/*/replays/*")), ids=lambda path: path.stem
+)
+def test_a_released_replay_is_watched_to_its_end(page, path, tmp_path):
+    replay = load_replay(path)
+    watch(page, replay, tmp_path)
+    page.fill("#scrub", str(len(replay["frames"]) - 1))
+    assert page.locator("#progress b").is_visible() and page.locator("#log .line").count() > 0
+    assert replay["sheets"][0]["name"] in page.inner_text("#cards")
 
 
 @every_ruleset
@@ -148,9 +94,9 @@ def test_a_replay_is_scrubbed(page, name, tmp_path):
             page.fill("#scrub", str(step))
             scene = frames[step][eyes]
             assert f"Round {frames[max(0, step - 1)][eyes]['round']}" in page.inner_text("#clock")
-            assert page.locator("#board .token").count() == sum(
-                each["status"] in ("alive", "dead") for each in scene["fighters"]
-            )
+            piled = sum(int(each[1:]) - 1 for each in page.locator("#board .pile text").all_text_contents())
+            placed = sum(each["status"] in ("alive", "dead") for each in scene["fighters"])
+            assert page.locator("#board .token").count() + piled == placed
             assert page.locator("#board .fog").count() == (eyes != "truth")
     assert page.locator("#board .shot").count() > 0
     page.locator("#log summary").first.click()

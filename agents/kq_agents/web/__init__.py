@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from kq_env.replay import Replay
 
-_SHARED = ("elements.js", "terrain.js", "board.js", "panels.js")
+_SHARED = ("elements.js", "terrain.js", "board.js", "panels.js", "story.js", "viewer.js")
 
 
 def _read(name: str) -> str:
@@ -27,11 +27,14 @@ def _page(body: str, scripts: tuple[str, ...], connects: str, data: str = "null"
         f" connect-src {connects}; base-uri 'none'; form-action 'none'"
     )
     data = data.replace("<", "\\u003c")
-    return _read("page.html").format(policy=policy, style=style, body=_read(body), data=data, script=script)
+    markup = _read(body).format(transport=_read("transport.html"))
+    return _read("page.html").format(policy=policy, style=style, body=markup, data=data, script=script)
 
 
 def play_page() -> str:
-    return _page("play.html", ("orders.js", "play.js"), "'self'")
+    return _page(
+        "play.html", ("requests.js", "saved.js", "lobby.js", "overlay.js", "menu.js", "orders.js", "play.js"), "'self'"
+    )
 
 
 def replay_page(replay: Replay) -> str:

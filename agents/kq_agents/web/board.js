@@ -1,38 +1,54 @@
 // The board: draws a scene, and animates the events that led to it.
 
 const TOKEN = 14;
+const CROWDED = 4; // fighters in one square
+const LOW = 0.35; // of a life
 const ROUNDING = { red: TOKEN, blue: 7, green: 3, gold: 10 }; // teams differ in shape as well as colour
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 const shifted = ([x, y], scale = 1) => `translate(${x}px, ${y}px) scale(${scale})`;
 
-function token(card) {
+// `pile` is how many fighters it stands for.
+function token(card, seat, pile = 1) {
   const kind = `token ${card.team} ${card.status} ${card.last_seen == null ? "" : "remembered"}`;
-  const tip = svg("title", {}, [card.name, card.caption ?? card.status].filter(Boolean).join(": "));
+  const tip = svg("title", {}, pile > 1 ? `${pile} fighters` : [card.name, card.caption ?? card.status].filter(Boolean).join(": "));
   if (card.status === "dead") return svg("g", { class: kind }, tip, svg("path", { d: "M-8-8l16 16M8-8l-16 16" }));
+  const body = svg("rect", { class: "body", x: -TOKEN, y: -TOKEN - 1, width: 2 * TOKEN, height: 2 * TOKEN, rx: ROUNDING[card.team] });
+  if (pile > 1) return svg("g", { class: `${kind} pile` }, tip, body, svg("text", { y: -1 }, `×${pile}`));
   const bar = { x: -TOKEN, y: TOKEN + 1, height: 4, rx: 2 };
   return svg(
     "g",
     { class: kind },
     tip,
-    svg("rect", { class: "body", x: -TOKEN, y: -TOKEN - 1, width: 2 * TOKEN, height: 2 * TOKEN, rx: ROUNDING[card.team] }),
-    svg("text", { y: -1 }, initials(card.name)),
+    body,
+    svg("text", { y: -1 }, monogram(card, seat)),
     svg("rect", { class: "drained", ...bar, width: 2 * TOKEN }),
-    svg("rect", { class: `life ${card.vigour < 0.35 ? "low" : ""}`, ...bar, width: 2 * TOKEN * (card.vigour ?? 0) }),
+    svg("rect", { class: `life ${card.vigour < LOW ? "low" : ""}`, ...bar, width: 2 * TOKEN * (card.vigour ?? 0) }),
   );
 }
 
-// Where each token stands, and how large it is: those who share a square shrink and spread out.
+// The seats of the living, in a list for each square that has any.
+function crowds(fighters) {
+  const standing = [...fighters.keys()].filter((seat) => fighters[seat].status === "alive" && fighters[seat].at);
+  return [...grouped(standing, (seat) => String(fighters[seat].at)).values()];
+}
+
+// Where each token stands, and how large it is. A few in a square shrink and spread out, and more pile up by team.
 function spots(fighters) {
-  const standing = fighters.filter((card) => card.status === "alive");
-  return fighters.map((card) => {
-    if (!card.at || !["alive", "dead"].includes(card.status)) return null;
-    const [x, y] = middle(card.at);
-    const crowd = standing.filter((other) => String(other.at) === String(card.at));
-    if (crowd.length < 2 || !crowd.includes(card)) return { point: [x, y], scale: 1 };
-    const angle = 2 * Math.PI * (crowd.indexOf(card) / crowd.length + 5 / 8);
-    const radius = Math.min(22, 6 + 2.2 * crowd.length);
-    return { point: [x + radius * Math.cos(angle), y + radius * Math.sin(angle)], scale: crowd.length > 4 ? 0.6 : 0.7 };
-  });
+  const found = fighters.map((card, seat) => (card.status === "dead" && card.at ? { point: middle(card.at), scale: 1, pile: [seat] } : null));
+  for (const crowd of crowds(fighters)) {
+    const [x, y] = middle(fighters[crowd[0]].at);
+    const piles = [...grouped(crowd, (seat) => (crowd.length < CROWDED ? seat : `${fighters[seat].team} ${"last_seen" in fighters[seat]}`)).values()];
+    piles.forEach((pile, index) => {
+      const angle = 2 * Math.PI * (index / piles.length + 5 / 8);
+      const radius = piles.length > 1 ? 6 + 2.2 * piles.length : 0;
+      for (const seat of pile) found[seat] = { point: [x + radius * Math.cos(angle), y + radius * Math.sin(angle)], scale: radius ? 0.7 : 1, pile };
+    });
+  }
+  return found;
+}
+
+function rollCall(crowd, fighters) {
+  return html("li", { class: "crowd" }, `At ${place(fighters[crowd[0]].at)}:`, crowd.map((seat) => html("span", {}, badge(fighters[seat], seat), fighters[seat].name)));
 }
 
 function shot(from, to, team) {
@@ -48,7 +64,7 @@ function blast(event) {
 // What an event looks like, given where everyone is; null if it has no picture.
 function effect(event, fighters, places) {
   if (event.blast != null) return event.square && blast(event);
-  const aimed = event.target != null && event.target !== event.actor && places[event.target];
+  const aimed = event.kind !== "died" && event.target != null && event.target !== event.actor && places[event.target];
   return aimed ? shot(event.square, places[event.target], fighters[event.actor]?.team ?? "unknown") : null;
 }
 
@@ -56,7 +72,7 @@ class Board {
   constructor(root, legend) {
     this.root = root;
     this.legend = legend;
-    const layers = ["ground", "fog", "goal", "things", "under", "edges", "traces", "tokens", "over"];
+    const layers = ["ground", "fog", "goal", "things", "under", "edges", "traces", "tokens", "sketch", "over"];
     this.layers = Object.fromEntries(layers.map((name) => [name, root.appendChild(svg("g", { class: `layer-${name}` }))]));
     this.showing = 0;
   }
@@ -75,24 +91,25 @@ class Board {
     }
     const examples = { "Last seen here": (card) => card.last_seen != null, Fallen: (card) => card.status === "dead" };
     const explained = Object.entries(examples).flatMap(([words, fits]) => scene.fighters.filter(fits).slice(0, 1).map((card) => [words, card]));
-    const sample = ([words, card]) => legendEntry(words, svg("g", { transform: `translate(${middle([0, 0])})` }, token({ ...card, name: "?" })));
+    const sample = ([words, card]) => legendEntry(words, svg("g", { transform: `translate(${middle([0, 0])})` }, token({ ...card, name: "" })));
     const goal = scene.objective?.square;
     refill(this.layers.goal, goal && goalTile(goal));
     refill(this.legend, this.terrain.legend(Boolean(scene.sight)), goal && legendEntry("Objective", goalTile([0, 0])), explained.map(sample));
+    this.legend.append(...crowds(scene.fighters).filter((crowd) => crowd.length >= CROWDED).map((crowd) => rollCall(crowd, scene.fighters)));
     refill(this.layers.edges, this.terrain.edges(scene.sight));
     refill(this.layers.fog, this.terrain.fog(scene.sight));
     const places = scene.fighters.map((card) => card.at);
     const distinct = new Map(scene.events.map((event) => [`${event.actor} ${event.target} ${event.square} ${event.blast}`, event]));
     refill(this.layers.traces, [...distinct.values()].map((event) => effect(event, scene.fighters, places)));
     this.spots = spots(scene.fighters);
-    this.tokens = this.spots.map((spot, seat) => spot && this.stand(scene.fighters[seat], seat, spot));
+    this.tokens = this.spots.map((spot, seat) => (spot?.pile[0] === seat ? this.stand(scene.fighters[seat], seat, spot) : null));
     const fallen = (node) => node?.classList.contains("dead");
     refill(this.layers.tokens, this.tokens.filter(fallen), this.tokens.filter((node) => !fallen(node)));
     this.decorate([], []);
   }
 
-  stand(card, seat, { point, scale }) {
-    const node = token(card);
+  stand(card, seat, { point, scale, pile }) {
+    const node = token(card, seat, pile.length);
     node.dataset.seat = seat;
     node.style.transform = shifted(point, scale);
     return node;
@@ -101,6 +118,12 @@ class Board {
   decorate(under, over) {
     refill(this.layers.under, under);
     refill(this.layers.over, over);
+    this.sketch();
+  }
+
+  // What the order under the pointer would do.
+  sketch(drawing) {
+    refill(this.layers.sketch, drawing);
   }
 
   // Act out a scene's events from the one on show, then draw it. Resolves to false if it was interrupted.

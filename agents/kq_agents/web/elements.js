@@ -25,8 +25,15 @@ const spaced = (name) => String(name).replaceAll("_", " ");
 const titled = (name) => spaced(name).replace(/^./, (letter) => letter.toUpperCase());
 const percent = (chance) =>
   chance > 0 && chance < 0.01 ? "<1%" : chance < 1 && chance > 0.99 ? ">99%" : `${Math.round(100 * chance)}%`;
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const place = (at) => `(${at.join(", ")})`;
+const same = (here, there) => String(here) === String(there);
 
-function initials(name = "?") {
-  const words = name.split(/\s+/).filter(Boolean).map((word) => [...word]);
-  return (words.length > 1 ? words[0][0] + words.at(-1)[0] : (words[0] ?? []).slice(0, 2).join("")) || "?";
+// A fighter's initial and seat, so that no two are alike.
+const monogram = (card, seat) => (card.name ? [...card.name][0].toUpperCase() + (seat + 1) : "?");
+
+function grouped(things, keyOf) {
+  const groups = new Map(things.map((thing) => [keyOf(thing), []]));
+  for (const thing of things) groups.get(keyOf(thing)).push(thing);
+  return groups;
 }

@@ -1,149 +1,203 @@
 // The reference frontend. All that it knows comes through the public protocol, by way of `call`.
 
-const board = new Board(byId("board"), byId("legend"));
 const ADVISERS = ["champion", "tactician", "hunter"];
-let bots, scenarios, rules, state, orders;
+const KEEP_ALIVE_MS = 45_000;
+const board = new Board(byId("board"), byId("legend"));
+const story = new Story(byId("log"));
+const viewer = new Viewer(board, story);
+let lobby, rules, state, scenes, orders; // `state` is null unless the server has the match on the table
 
-async function call(method, path, body) {
-  const token = sessionStorage.getItem("token");
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`v1/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
-    throw new Error("The server cannot be reached. Is kq serve still running?");
-  });
-  const reply = await response.json();
-  if (!response.ok) throw Object.assign(new Error(reply.error), { status: reply.status });
-  return reply;
-}
+const isBusy = () => document.body.ariaBusy === "true";
+const isPlaying = () => Boolean(state) && state.outcome == null;
 
-// Do one thing at a time, and say so if it fails or is slow.
+// Do one thing at a time, and say so if it fails.
 async function attempt(work) {
-  if (document.body.ariaBusy === "true") return;
-  const tell = (words, kind) => Object.assign(byId("trouble"), { textContent: words, hidden: !words, className: `trouble ${kind}` });
-  const slow = setTimeout(() => tell("Getting ready. The first game of its kind is compiled, which can take a minute.", "patience"), 4000);
+  if (isBusy()) return;
   document.body.ariaBusy = "true";
+  announce("");
   try {
     await work();
-    tell("");
+    setTimeout(follow);
   } catch (error) {
     if (error.status === 401) enter("unlock");
-    tell(error.status === 401 && !sessionStorage.getItem("token") ? "" : error.message);
+    if (isGone(error)) mourn();
+    else if (error.status !== 401) announce(error.message, "", () => attempt(work));
+    else if (sessionStorage.getItem("token")) announce(error.message);
   } finally {
-    clearTimeout(slow);
     document.body.ariaBusy = "false";
   }
 }
 
 function enter(screen) {
+  if (!byId(screen).hidden) return;
+  viewer.close();
   for (const id of ["unlock", "lobby", "table"]) byId(id).hidden = id !== screen;
   byId("leave").hidden = screen !== "table";
   if (screen !== "table") for (const id of ["title", "clock"]) refill(byId(id));
   scrollTo(0, 0);
 }
 
-function offer(id, choices) {
-  const kept = byId(id).value;
-  refill(byId(id), choices.map(([value, words]) => html("option", { value, selected: value === kept }, words)));
-}
-
-function chooseScenario(scenario) {
-  offer("team", scenario.teams.map((team) => [team, titled(team)]));
-  offer("roster", [["", "As dealt"], ...scenario.rosters.map((name) => [name, titled(name)])]);
-  offer("bot", bots.filter((bot) => bot.rulesets.includes(scenario.ruleset)).map((bot) => [bot.name, titled(bot.name)]));
-}
-
 async function arrive() {
-  [{ bots }, { scenarios }] = await Promise.all([call("GET", "bots"), call("GET", "scenarios")]);
-  const rank = ({ ruleset }) => scenarios.findIndex((each) => each.ruleset === ruleset);
-  scenarios = scenarios.toSorted((a, b) => rank(a) - rank(b));
-  const tile = (scenario, index) =>
-    html(
-      "label",
-      {},
-      html("input", { type: "radio", name: "scenario", value: scenario.name, checked: index === 0, onchange: () => chooseScenario(scenario) }),
-      html("i", {}, scenario.name === scenario.ruleset ? "A game of its own" : scenario.title),
-      html("b", {}, battleName(scenario.name, scenario.ruleset, scenario.title)),
-      html("small", {}, scenario.about),
-    );
-  refill(byId("scenarios"), byId("scenarios").firstChild, scenarios.map(tile));
-  chooseScenario(scenarios[0]);
-  enter("lobby");
+  lobby = new Lobby(await call("GET", "bots"), await call("GET", "scenarios"));
   const match = sessionStorage.getItem("match");
+  await (match ? resume(match) : showLobby());
+}
+
+async function showLobby() {
+  state = null;
   sessionStorage.removeItem("match");
-  if (match) await sit(await call("GET", `matches/${match}`));
+  const look = (match) => call("GET", `matches/${match}`).catch((error) => (isGone(error) ? forgetGame(match) : Promise.reject(error)));
+  enter("lobby");
+  lobby.offerToResume([]);
+  const kept = await Promise.all(savedMatches().map(look));
+  lobby.offerToResume(kept.filter((each) => each && each.outcome == null), (match) => attempt(() => resume(match)));
 }
 
 async function start() {
-  const [scenario, team, bot, roster] = [byId("lobby").elements.scenario, byId("team"), byId("bot"), byId("roster")].map((input) => input.value);
-  await sit(await call("POST", "matches", { scenario, team, bot, ...(roster && { roster }) }));
+  const opening = await call("POST", "matches", { ...lobby.wanted, explain: true });
+  await sit(opening, [opening.scene]);
 }
 
-async function sit(opening) {
-  rules = await call("GET", `rulesets/${opening.view.ruleset}`);
-  sessionStorage.setItem("match", opening.match);
+// The server has the whole game so far, as far as this team knew it.
+async function resume(match) {
+  sessionStorage.setItem("match", match);
+  const present = await call("GET", `matches/${match}`);
+  const replay = await call("GET", `matches/${match}/replay`);
+  await sit(present, scenesOf(replay, replay.eyes).slice(0, present.turn + 1));
+}
+
+async function sit(present, past) {
+  sessionStorage.setItem("match", present.match);
+  saveGame(present, savedOrders(present));
+  rules = await call("GET", `rulesets/${present.view.ruleset}`);
+  scenes = past;
   enter("table");
-  showTitle(opening.scenario, rules);
-  refill(byId("log"));
-  board.show(opening.scene);
-  await takeIn(opening);
+  showTitle(present.scenario, rules);
+  board.show(present.scene);
+  takeIn(present);
+  await playOn();
 }
 
-// Show a new state. Steps in which nobody has a choice are played without asking.
-async function takeIn(next) {
+function takeIn(next) {
   state = next;
-  orders = new Orders(board, state, rules.hints);
-  const teams = [...new Set([state.view.team, ...state.scene.fighters.map((card) => card.team)])];
-  showClock(state.scene, state.outcome != null);
-  showObjective(state.scene);
-  showCards(state.scene, Object.fromEntries(teams.map((team) => [team, team === state.view.team ? "you" : state.bot])), state.sheets);
-  showVerdict();
-  if (state.outcome != null) return;
-  if (orders.free.length) return orders.show();
-  refill(byId("squad"));
-  refill(byId("orders"), html("p", { class: "hint" }, "Your fighters have nothing to choose in this step."));
-  await commit();
+  const { scene, view, outcome } = state;
+  const teams = [...new Set([view.team, ...scene.fighters.map((card) => card.team)])];
+  orders = new Orders(board, state, rules.hints, () => saveGame(state, orders.declarations));
+  story.tell(scenes);
+  showClock(scene, outcome != null);
+  showObjective(scene);
+  showCards(scene, Object.fromEntries(teams.map((team) => [team, team === view.team ? "you" : state.bot])), state.sheets);
+  if (outcome != null) return showVerdict();
+  if (scene.ending) return conclude("Knocked out", ["You have nobody left in the fight. The others are playing it out."]);
+  byId("table").classList.remove("over");
+  byId("verdict").hidden = true;
+  orders.restore(savedOrders(state));
+}
+
+// Steps in which nobody has a choice are played without asking.
+async function playOn() {
+  while (isPlaying() && !orders.free.length) await playTurn();
+}
+
+async function playTurn() {
+  const { match, turn, scene } = state;
+  const next = await call("POST", `matches/${match}`, { turn, declarations: orders.declarations }).catch((error) =>
+    error.status === 409 ? null : Promise.reject(error),
+  );
+  if (!next) return resume(match); // another tab has played it, or our own reply was lost
+  saveGame(next, savedOrders(next));
+  scenes.push(next.scene);
+  byId("board").scrollIntoView({ block: "nearest" });
+  await (scene.ending ? board.show(next.scene) : board.advance(next.scene));
+  takeIn(next);
+}
+
+async function commit() {
+  await playTurn();
+  await playOn();
+}
+
+async function suggest() {
+  if (!orders.idle.length) return;
+  const able = (name) => lobby.bots.some((bot) => bot.name === name && bot.rulesets.includes(rules.name));
+  const { declarations } = await call("POST", `bots/${ADVISERS.find(able)}`, { view: state.view });
+  orders.give(...declarations.filter(({ seat }) => orders.idle.includes(seat)));
+}
+
+// Put a last word in place of the orders.
+function conclude(title, lines, ...ways) {
+  const button = ([id, words, work], index) => html("button", { id, class: index ? "" : "primary", onclick: () => attempt(work) }, words);
+  board.decorate([], []);
+  byId("table").classList.add("over");
+  refill(byId("verdict"), html("h2", {}, title), lines.filter(Boolean).map((line) => html("p", {}, line)), html("div", { class: "ways" }, ways.map(button)));
+  byId("verdict").hidden = false;
+  byId("verdict").focus();
 }
 
 function showVerdict() {
   const { outcome, view, scene } = state;
-  byId("table").classList.toggle("over", outcome != null);
-  byId("verdict").hidden = outcome == null;
-  if (outcome == null) return;
   const beaten = scene.fighters.some((card) => card.team === outcome);
-  refill(
-    byId("verdict"),
-    html("h2", {}, outcome === view.team ? "Victory" : beaten ? "Defeat" : verdictOf(outcome)),
-    html("p", {}, beaten ? `${verdictOf(outcome)} in round ${scene.round}.` : `Nobody had won by round ${scene.round}.`),
-    html("button", { class: "primary", onclick: () => attempt(leave) }, "Play again"),
+  const fall = scenes.findIndex((each) => each.ending);
+  conclude(
+    outcome === view.team ? "Victory" : beaten ? "Defeat" : verdictOf(outcome),
+    [scenes[fall - 1].round < scene.round && `You had nobody left after round ${scenes[fall - 1].round}.`, `Round ${scene.round}. ${scene.ending}.`],
+    ["again", "Play again", leave],
+    ["watch", "Watch this game", watch],
+    ["download", "Download it", download],
   );
 }
 
-async function commit() {
-  const next = await call("POST", `matches/${state.match}`, { turn: state.turn, declarations: orders.declarations }).catch(
-    // If the reply to a turn was lost, the match has moved on without us.
-    (error) => (error.status === 409 ? call("GET", `matches/${state.match}`) : Promise.reject(error)),
-  );
-  byId("board").scrollIntoView({ block: "nearest" });
-  await board.advance(next.scene);
-  byId("log").prepend(chapter(state.scene, next.scene) || "");
-  await takeIn(next);
+// The server no longer has the match.
+function mourn() {
+  forgetGame(sessionStorage.getItem("match"));
+  sessionStorage.removeItem("match");
+  state = null;
+  const why = "The server was restarted, the game lay idle for too long, or it was given up in another tab.";
+  if (!byId("table").hidden) return conclude("This game is gone", [why], ["again", "Start a new game", showLobby]);
+  enter("lobby");
+  lobby.offerToResume([]);
+  announce(`Your game is gone. ${why}`, "patience");
 }
 
-async function suggest() {
-  const able = (name) => bots.some((bot) => bot.name === name && bot.rulesets.includes(rules.name));
-  const { declarations } = await call("POST", `bots/${ADVISERS.find(able)}`, { view: state.view });
-  orders.give(...declarations);
+async function watch() {
+  viewer.open(await call("GET", `matches/${state.match}/replay`));
+  byId("play").focus();
+  viewer.play();
+}
+
+async function download() {
+  const replay = await call("GET", `matches/${state.match}/replay`);
+  const href = URL.createObjectURL(new Blob([JSON.stringify(replay)], { type: "application/json" }));
+  html("a", { href, download: `killquest-${state.scenario}.json` }).click();
+  announce("Saved. To watch it again, give the file to kq view.", "patience");
 }
 
 async function leave() {
-  if (state.outcome == null && state.turn > 0 && !confirm("Give up this battle?")) return;
-  sessionStorage.removeItem("match");
-  enter("lobby");
-  await call("DELETE", `matches/${state.match}`).catch((error) => error.status === 404 || Promise.reject(error));
+  if (isPlaying() && state.turn > 0 && !confirm("Give up this battle?")) return;
+  if (state) await call("DELETE", `matches/${state.match}`).catch((error) => isGone(error) || Promise.reject(error));
+  if (state) forgetGame(state.match);
+  await showLobby();
 }
 
 function unlock() {
   sessionStorage.setItem("token", byId("token").value.trim());
   return arrive();
+}
+
+// Keep in step with any other tab that has this match.
+function follow() {
+  if (!isPlaying() || isBusy()) return;
+  const { match, turn } = state;
+  const saved = savedGame(match);
+  if (!saved || saved.turn > turn) attempt(() => resume(match));
+  else if (saved.turn === turn && JSON.stringify(saved.declarations) !== JSON.stringify(orders.declarations)) orders.restore(saved.declarations);
+}
+
+// The server forgets an idle match, and one that is open on a screen is not idle.
+function keepAlive() {
+  if (!state) return;
+  const { match } = state;
+  request("GET", `matches/${match}`).catch((error) => isGone(error) && isPlaying() && state.match === match && !isBusy() && mourn());
 }
 
 const handlers = [["unlock", "submit", unlock], ["lobby", "submit", start], ["commit", "click", commit], ["suggest", "click", suggest], ["leave", "click", leave]];
@@ -153,4 +207,8 @@ for (const [id, kind, work] of handlers) {
     attempt(work);
   });
 }
+addEventListener("storage", follow);
+addEventListener("keydown", (event) => event.key === "Escape" && isPlaying() && !isBusy() && orders.focus && orders.look(null));
+setInterval(keepAlive, KEEP_ALIVE_MS);
+ignoreRepeats();
 attempt(arrive);
