@@ -3,6 +3,7 @@ import pytest
 from kq_agents.endings import endings
 from kq_agents.match import score
 from kq_env import load_bot
+from kq_env.arena.grid import distance, square_at
 from kq_env.arena.sight import clear_line
 from support.position import Position
 from support.suite import every_ruleset, scenario, snowballs
@@ -28,19 +29,24 @@ def choices(game, bot="ambusher"):
     return {name: game.ruleset.actions.names[action] for name, action in zip(("Ann", "Bob"), actions, strict=True)}
 
 
-def settled():
+def settled(luck=0):
     game = position()
+    game.view("Ann").luck = luck
     for _ in range(4):
         game.play(**choices(game))
     return game
 
 
-def test_it_hides_together_beside_a_doorway_and_waits():
-    game = settled()
+@pytest.mark.parametrize("luck", range(4))
+def test_it_hides_together_beside_a_doorway_and_waits(luck):
+    game = settled(luck)
     assert choices(game) == {"Ann": "wait", "Bob": "wait"}
     assert choices(game, "hunter") != choices(game)
-    assert {game.where("Ann"), game.where("Bob")} == {(3, 1), (3, 2)}
-    assert not clear_line(game.world, game["Ann"].square, position()["Ann"].square)
+    ann, bob = game["Ann"].square, game["Bob"].square
+    assert distance(ann, bob) == 1
+    assert min(distance(each, square_at(3, y)) for each in (ann, bob) for y in (0, 1)) <= 1
+    beyond_the_doorway = square_at(0, 0) if game.where("Ann")[1] else square_at(3, 2)
+    assert not any(clear_line(game.world, each, beyond_the_doorway) for each in (ann, bob))
 
 
 def test_it_springs_on_an_enemy_at_the_mouth():

@@ -159,7 +159,7 @@ def test_kernels_run_with_nowhere_to_write(project):
 
 def snowballs_pool():
     garden = scenario("snowballs")
-    return pools.random_pool(garden.ruleset, garden.spec, 2).tobytes()
+    return pools.RandomTeams(garden.ruleset, garden.spec, 0).pool().tobytes()
 
 
 @pytest.mark.parametrize("damage", DAMAGE)

@@ -24,7 +24,8 @@ batch.reset()
 batch.step(batch.sample_actions())
 kq_env.load_bot("hunter").act(batch.team(0))
 from kq_env.native import linker
-imported = {name.split(".")[2] for name in sys.modules if name.startswith("kq_env.rulesets.")} - {"base", "schema"}
+from kq_env.rulesets import ruleset_names
+imported = {name for name in ruleset_names() if f"kq_env.rulesets.{name}" in sys.modules}
 print(json.dumps([sorted(imported), sorted({name.split("/")[0] for name in linker._kernels}), "torch" in sys.modules]))
 """
 
