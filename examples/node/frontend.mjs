@@ -76,12 +76,13 @@ function check(allowed, order) {
 
 let round = 0;
 while (living("red").length && living("blue").length && ++round <= ROUNDS) {
-  const inSight = living().filter((each) => known(each).at);
+  const taken = living().map(known).filter(({ at }) => at); // as far as the bot can know
   for (const order of await ask(round, "move", [{ verb: "wait" }, { verb: "move" }])) {
     const unit = units[order.seat];
     const path = [unit.at, ...(order.path ?? [])];
     const walkable = path.slice(1).every((at, step) => !"#~".includes(signAt(at)) && apart(at, path[step]) === 1);
-    check(walkable && path.length <= GUNSLINGER.move + 1 && !occupied(path.at(-1), inSight), order);
+    check(walkable && path.length <= GUNSLINGER.move + 1 && !occupied(path.at(-1), taken), order);
+    taken.push({ at: path.at(-1) });
     unit.at = path.findLast((at) => !occupied(at, living())) ?? unit.at; // it stops short of an enemy that it had not seen
     console.log(`${unit.name} moves to ${unit.at}`);
   }
