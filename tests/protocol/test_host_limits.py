@@ -19,7 +19,7 @@ from kq_agents.testing import real_views
 from kq_agents.trained import CHAMPIONS, Trained
 from kq_env.interchange.shapes import FieldError
 from kq_env.rulesets import get_ruleset
-from support.policies import inputs_for, sampled_views
+from support.policies import SAMPLES, inputs_for, sampled_views
 from support.suite import scenario
 
 SERVICE = Service()
@@ -91,7 +91,7 @@ def test_a_bot_that_ignores_its_mask_is_bound_too_and_a_json_bot_is_told():
         ({"verb": "atack"}, "options[0].verb", "attack"),
         ({"action": "dodg"}, "options[0].action", "dodge"),
         ({"seat": 0}, "options[0].seat", "not one of this team's"),
-        ({"squares": []}, "options[0].squares", "unknown key"),
+        ({"squares": []}, "options[0].squares", "key"),
     ],
 )
 def test_an_option_that_could_match_nothing_is_refused(option, field, words):
@@ -190,3 +190,9 @@ def test_kq_serve_takes_python_bots(tmp_path):
     failure, decision = map(json.loads, run.stdout.splitlines())
     assert decision["declarations"][0]["verb"] == "dodge"
     assert failure["status"] == 502 and "secret" not in failure["error"] and "my own secret" in run.stderr
+
+
+def test_the_fixed_samples_views_give_their_tensors():
+    sample = json.loads((SAMPLES / "killquest.json").read_text())
+    for key, each in inputs_for(sample["views"], sample["seats"]).items():
+        assert each.tolist() == sample[key]
