@@ -4,7 +4,7 @@ import argparse
 import os
 
 from kq_agents.protocol import Service
-from kq_agents.testing import fuzz_views, real_views  # noqa: F401 - server.py takes real_views from here
+from kq_agents.testing import fuzz_views
 from kq_env import load_scenario
 
 

@@ -28,7 +28,7 @@ def names_code(spec: str) -> bool:
     return not is_url(spec) and _CODE.fullmatch(spec) is not None
 
 
-def load_typed(spec: str, ruleset: AnyRuleset) -> Bot:
+def load_typed(spec: str, ruleset: AnyRuleset | None = None) -> Bot:
     """NAME may be a bot, a class of bot that takes no arguments, or a function of one fighter's observation."""
     if spec.endswith(".py") and not is_url(spec):
         raise KillQuestError(f"{spec}: say which bot in the file, as in {spec}:MyBot")

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,7 +12,6 @@ from kq_cli.options import ANY_BOT
 from kq_cli.terminal import say, say_json
 
 Many = list[str] | None
-_ANY_RULESET: Any = None  # the service asks a bot whether it plays a ruleset when a client does
 
 
 def command(
@@ -43,7 +42,7 @@ def command(
         return say_json(json_schema())
     limits = Limits(max_matches, idle_minutes * 60)
     with contextlib.redirect_stdout(sys.stderr):  # a bot's file may print as it is run
-        bots = {name: load_typed(spec, _ANY_RULESET) for name, spec in _named("--bot", bot).items()}
+        bots = {name: load_typed(spec) for name, spec in _named("--bot", bot).items()}
     service = Service(bots, _named("--scenario", scenario), limits=limits, seed=seed, replays=replays)
     if stdio:
         sink = sys.stdout.buffer
