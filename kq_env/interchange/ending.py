@@ -26,9 +26,9 @@ def ending_of(ruleset: AnyRuleset, game: Game, team: int | None) -> str | None:
 def _cause(ruleset: AnyRuleset, game: Game) -> str:
     world, defending = game.world, game.outcome == game.world.objective.defender
     if world.objective.task != NO_TASK and not defending and world.objective.defender >= 0:
-        return " by completing the objective" + ", and no enemy is left" * is_wipe_out(game)
+        return " by completing the objective" + ", and no other team is left" * is_wipe_out(game)
     if is_wipe_out(game):
-        return ": no enemy is left in the fight"
+        return ": no other team is left in the fight"
     if defending and world.round >= world.last_round:
-        return " by holding out until time ran out"
+        return " as the defender, since time ran out"
     return " by completing the objective" if world.objective.task != NO_TASK and not defending else f": {ruleset.rout}"

@@ -15,7 +15,7 @@ from kq_env.interchange.shapes import CLOSED, FieldError, Outcome, Team, conform
 from kq_env.scenarios.files import Source, file_errors, read_bytes, write_atomically
 
 FORMAT, VERSION, TRUTH = "killquest-replay", 2, "truth"
-MAX_BYTES = 1_000_000_000  # 50 KB for each step of the longest game; 24 fighters on the largest map take about 25
+MAX_BYTES = 1_000_000_000  # 50 KB for each step of the longest game; 24 fighters on the largest map take about 30
 
 
 @with_config(CLOSED)

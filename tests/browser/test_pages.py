@@ -9,12 +9,12 @@ from kq_agents.server.guards import Guard
 from kq_env.replay import load_replay
 from support.browsing import click, inspect, press, settle, start, watch
 from support.serving import HOSTILE, recorded, serving, with_hostile_names
-from support.suite import every_ruleset, scenario, snowballs
+from support.suite import ONE_PER_RULESET, every_ruleset, scenario, snowballs
 
 pytestmark = pytest.mark.browser
 
 
-@every_ruleset
+@pytest.mark.parametrize("name", [*ONE_PER_RULESET, "breach"])
 def test_a_whole_game_is_played(page, name):
     with serving(Service(scenarios={name: scenario(name)}, seed=1)) as url:
         start(page, url, name, "hunter")

@@ -90,7 +90,7 @@ def test_a_card_in_play_follows_the_gun_and_a_miss_has_no_damage(page):
 def test_victory_leaves_no_enemy_standing_who_died_out_of_sight(page):
     drawing = "+---+---+---+\n|         2 |\n+   +---+   +\n|   | 1 |   |\n+   +-D-+   +\n|           |\n+---+---+---+"
     with facing_statues(page, snowballs(map={"drawing": drawing}, team_size=1, fire_round=1)):
-        assert page.inner_text("#verdict h2") == "Victory" and "no enemy is left" in page.inner_text("#verdict")
+        assert page.inner_text("#verdict h2") == "Victory" and "no other team is left" in page.inner_text("#verdict")
         assert page.locator(".card.blue.gone").count() == 1 and page.locator("#board .token.blue").count() == 0
 
 

@@ -138,7 +138,7 @@ def test_a_winner_is_not_left_looking_at_an_enemy_who_died_unseen():
     assert scene(zone, 0)["fighters"][1]["status"] == "unseen" and "ending" not in scene(zone, 0)
     assert scene(zone, 1)["ending"] == "Blue has nobody left in the fight"
     ended = scene(zone.rounds(1), 0)
-    assert ended["ending"] == "Red wins: no enemy is left in the fight"
+    assert ended["ending"] == "Red wins: no other team is left in the fight"
     assert ended["fighters"][1] == {"team": "blue", "status": "gone"}
 
 
@@ -146,7 +146,7 @@ def test_a_winner_is_not_left_looking_at_an_enemy_who_died_unseen():
     ("keys", "move", "ending"),
     [
         ({"objective": {"task": "reach", "defender": "blue"}}, "move_e1", "Red wins by completing the objective"),
-        ({"objective": {"task": "reach", "defender": "blue"}}, "wait", "Blue wins by holding out until time ran out"),
+        ({"objective": {"task": "reach", "defender": "blue"}}, "wait", "Blue wins as the defender, since time ran out"),
         ({}, "wait", "Time ran out with nobody the winner"),
     ],
 )

@@ -59,11 +59,11 @@ function wholeMenu(orders) {
   const [moves, throws] = [open.filter(isMove), open.filter(isThrow)];
   const against = grouped(open.filter((option) => option.target != null && !isThrow(option)), (option) => option.target);
   const plain = open.filter((option) => !isMove(option) && !isThrow(option) && option.target == null);
-  const ways = [moves.length && "a dotted square to go there", [...against.keys()].some((seat) => !orders.options.has(seat)) && "a ringed enemy", "an action below"];
+  const ways = [moves.length && "a marked square to go there", [...against.keys()].some((seat) => !orders.options.has(seat)) && "a ringed enemy", "an action below"];
   return [
     html("p", { class: "hint" }, hints[step], moves.length > 0 && step !== "move" && [" ", moves[0].hint]),
     html("p", { class: "prompt" }, `Choose ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(ways.filter(Boolean))}.`),
-    [...new Set(moves.map((option) => option.warning).filter(Boolean))].map((warning) => html("p", { class: "warning" }, `On a square marked !: ${warning}`)),
+    [...new Set(moves.map((option) => option.warning).filter(Boolean))].map((warning) => html("p", { class: "warning" }, `Squares marked ! are risky. ${warning}`)),
     [...against].map(([seat, options]) => targetRows(orders, seat, options, false)),
     against.size > 0 && html("h3", {}, "Or else"),
     list(

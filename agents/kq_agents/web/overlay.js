@@ -69,8 +69,8 @@ function sights(orders) {
   const attacks = orders.open.filter((option) => option.target != null && !orders.options.has(option.target) && board.spots[option.target]);
   return [...grouped(attacks, (option) => board.spots[option.target].pile[0])].map(([seat, options]) => {
     const best = Math.max(...options.map((option) => option.chance ?? -1));
-    const y = board.spots[seat].point[1] > middle(fighters[seat].at)[1] + 1 ? 29 : -25; // clear of others in the square
-    return ring(orders, seat, "sights", best >= 0 && [svg("rect", { x: -17, y: y - 7.5, width: 34, height: 15, rx: 7.5 }), svg("text", { y }, percent(best))]);
+    const y = board.spots[seat].point[1] > middle(fighters[seat].at)[1] + 1 ? 24 : -20; // clear of others in the square
+    return ring(orders, seat, "sights", best >= 0 && [svg("rect", { x: -16, y: y - 6, width: 32, height: 12, rx: 6 }), svg("text", { y }, percent(best))]);
   });
 }
 

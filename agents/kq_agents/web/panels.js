@@ -45,7 +45,7 @@ function fighterCard(card, seat, sheet, open) {
       html("small", { class: "caption" }, state ?? card.caption),
       lost && html("small", { class: "stale" }, `Last seen in round ${card.last_seen}`),
       card.vigour != null && html("span", { class: `meter ${card.vigour < LOW ? "low" : ""}`, "--share": card.vigour }),
-      factsOf(card),
+      html("span", { class: "facts" }, factsOf(card)),
     ),
   ];
   const attributes = { class: `card ${card.team} ${card.status} ${lost ? "remembered" : ""}`, "data-seat": seat };

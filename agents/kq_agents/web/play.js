@@ -1,6 +1,7 @@
 // The reference frontend. All that it knows comes through the public protocol, by way of `call`.
 
 const ADVISERS = ["champion", "tactician", "hunter"];
+const MISSION_ADVISERS = ["tactician", "hunter"]; // a policy that was trained to fight takes no heed of an objective
 const KEEP_ALIVE_MS = 45_000;
 const board = new Board(byId("board"), byId("legend"));
 const story = new Story(byId("log"));
@@ -120,7 +121,8 @@ async function commit() {
 async function suggest() {
   if (!orders.idle.length) return;
   const able = (name) => lobby.bots.some((bot) => bot.name === name && bot.rulesets.includes(rules.name));
-  const { declarations } = await call("POST", `bots/${ADVISERS.find(able)}`, { view: state.view });
+  const adviser = (state.scene.objective ? MISSION_ADVISERS : ADVISERS).find(able);
+  const { declarations } = await call("POST", `bots/${adviser}`, { view: state.view });
   orders.give(...declarations.filter(({ seat }) => orders.idle.includes(seat)));
 }
 
@@ -141,7 +143,7 @@ function showVerdict() {
   conclude(
     outcome === view.team ? "Victory" : beaten ? "Defeat" : verdictOf(outcome),
     [scenes[fall - 1].round < scene.round && `You had nobody left after round ${scenes[fall - 1].round}.`, `Round ${scene.round}. ${scene.ending}.`],
-    ["again", "Play again", leave],
+    ["again", "Play another", leave],
     ["watch", "Watch this game", watch],
     ["download", "Download it", download],
   );

@@ -22,11 +22,12 @@ function storyLine(run, fighters) {
   return html("details", attributes, html("summary", { title: "Show the dice" }, words), rows);
 }
 
-// One step of the story: `before` is the scene in which it was declared.
+// One step of the story: `before` is the scene in which it was declared. The first scene has none before it.
 function chapter(before, after) {
   const lines = sentences(after.events).map((run) => storyLine(run, after.fighters));
-  if (after.ending && after.ending !== before.ending) lines.push(html("p", { class: "line grave" }, after.ending));
-  return lines.length ? html("section", {}, html("h3", {}, `Round ${before.round} · ${spaced(before.step)}`), lines) : null;
+  if (after.ending && after.ending !== before?.ending) lines.push(html("p", { class: "line grave" }, after.ending));
+  const title = before ? `Round ${before.round} · ${spaced(before.step)}` : "On arrival";
+  return lines.length ? html("section", {}, html("h3", {}, title), lines) : null;
 }
 
 class Story {
@@ -34,14 +35,14 @@ class Story {
     this.log = log;
   }
 
-  // Tell the first `steps` steps of a list of scenes. Only what has changed since the last call is built.
-  tell(scenes, steps = scenes.length - 1) {
+  // Tell a list of scenes as far as the one at `last`. Only what has changed since the last call is built.
+  tell(scenes, last = scenes.length - 1) {
     if (scenes !== this.scenes) Object.assign(this, { scenes, chapters: [], log: refill(this.log) });
     const { chapters, log } = this;
     const top = log.firstChild;
-    while (chapters.length > steps) chapters.pop()?.remove();
-    while (chapters.length < steps) {
-      chapters.push(chapter(scenes[chapters.length], scenes[chapters.length + 1]));
+    while (chapters.length > last + 1) chapters.pop()?.remove();
+    while (chapters.length <= last) {
+      chapters.push(chapter(scenes[chapters.length - 1], scenes[chapters.length]));
       if (chapters.at(-1)) log.prepend(chapters.at(-1));
     }
     if (log.firstChild !== top) log.scrollTop = 0;
