@@ -30,7 +30,8 @@ class Viewer:
             return None
         self._engine.require_reset()
         scenario, game, team = self._engine.scenario, self._engine.game(index), self._team
-        scene = scene_of(scenario.ruleset, game, _names(scenario, tuple(game.rosters)), team, self._engine.compiled)
+        names = _names(scenario, tuple(game.rosters))
+        scene = scene_of(scenario.ruleset, game, names, team, self._engine.compiled, facts=self.mode != "rgb_array")
         heading = heading_of(scene, outcome_of(game), None if team is None else scenario.teams[team])
         if self.mode == "rgb_array":
             return picture(scene, heading, (scenario.setup["width"].item(), scenario.setup["height"].item()))

@@ -132,7 +132,7 @@ def test_the_lobby_describes_the_choices_and_opens_on_an_easy_opponent(page):
         page.goto(url)
         settle(page)
         bots = page.locator("#bot option").all_inner_texts()
-        assert (bots[0], bots[-1]) == ("Random (harmless)", "Champion (hardest)")
+        assert (bots[0], bots[-1]) == ("Random (harmless)", "Tactician (hardest)")
         assert page.input_value("#bot") == "champion-easy" and "dawdle" in page.inner_text("#briefing")
         page.check('input[value="killzone"]')
         assert "You field 5 against 5." in page.inner_text("#briefing")

@@ -7,7 +7,10 @@ import pytest
 
 from kq_env.rulesets import get_ruleset
 
-JOBS = "ruleset state actions masks round observation heuristics roster muster random_teams events tables invariants"
+JOBS = """
+    ruleset state actions masks round observation heuristics roster muster random_teams events tables previews
+    invariants
+"""
 every_shipped_ruleset = pytest.mark.parametrize("name", ["killquest", "killsplosion", "vgq", "sskiller", "quest"])
 
 
@@ -46,6 +49,6 @@ def test_the_main_hooks_and_tables_are_filed_alike(name):
     files = {"offer": "masks", "resolve": "round", "worth": "heuristics", "describe_self": "observation"}
     found = {hook.__name__: hook.__module__ for hook in ruleset.hooks if hook.__name__ in files}
     assert found == {hook: f"{package}.{file}" for hook, file in files.items()}
-    for job in ("actions", "events"):
+    for job in ("actions", "events", "previews"):
         held = vars(importlib.import_module(f"{package}.{job}")).values()
         assert any(each is getattr(ruleset, job) for each in held)

@@ -15,9 +15,9 @@ _SHIPPED = {
     "ambusher": ("medium", "Hides round corners, and springs when you come close."),
     "hunter": ("medium", "Comes looking for you, and takes the best attack in sight."),
     "champion-normal": ("medium", "The trained champion, with the odd lapse."),
-    "tactician": ("hard", "Uses cover, focused fire, grenades and first aid."),
     "planner": ("hard", "Plays out possible futures before each order."),
-    "champion": ("hardest", "A trained network, at full strength."),
+    "champion": ("hard", "A trained network, at full strength."),
+    "tactician": ("hardest", "Works out the odds as a team, and plays for the objective."),
 }
 _ALIASES = {"champion-hard": "champion"}
 
