@@ -48,6 +48,13 @@ class Interface:
         self.engine.max_cycles = limit
 
     @property
+    def episode_limit(self) -> int:
+        """The most steps that an episode can last: to the end of the scenario's last round, or `max_cycles`."""
+        setup = self.core.ruleset.setup.at(self.scenario.setup, 0)
+        steps: int = setup.rounds.high * setup.steps
+        return min(steps, self.max_cycles or steps)
+
+    @property
     def outcome(self) -> Any:
         """How the last step ended each game: the winning team, or -1 for a draw, -2 if truncated, -3 if it did not."""
         outcomes = self.core.frame.outcomes if self.engine.seeded else np.full(len(self.engine.games), ONGOING)
