@@ -30,9 +30,10 @@ test-browser: .venv/dev.ready
 test-ray: .venv/dev.ready
 	$(BIN)/pytest -m ray
 
-# RLlib pins its own Gymnasium, so the heavy examples get an environment to themselves.
-test-ecosystem: .venv-ecosystem/ready
-	.venv-ecosystem/bin/pytest -m ecosystem tests/examples
+# The other libraries' pins conflict with ours and with each other's, so their examples get two more environments.
+test-ecosystem: .venv-ecosystem/ready .venv-agilerl/ready
+	OMP_NUM_THREADS=1 .venv-ecosystem/bin/pytest -m ecosystem tests/examples
+	OMP_NUM_THREADS=1 .venv-agilerl/bin/pytest -m agilerl tests/examples
 
 # The manual as a site, in site/. A broken link or reference fails it.
 docs: .venv/dev.ready
@@ -54,9 +55,15 @@ bench: .venv/dev.ready .venv-peers/ready
 	$(INSTALL) --editable '.[train,serve,ray]' --requirement requirements-dev.txt
 	touch $@
 
-.venv-ecosystem/ready: pyproject.toml examples/requirements.txt
-	$(PYTHON) -m venv .venv-ecosystem
-	.venv-ecosystem/bin/python -m pip install --quiet --editable . --requirement examples/requirements.txt
+.venv-ecosystem/ready: pyproject.toml examples/requirements.txt examples/requirements-no-deps.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-compile --editable . --requirement examples/requirements.txt
+	$(@D)/bin/python -m pip install --quiet --no-deps --requirement examples/requirements-no-deps.txt
+	touch $@
+
+.venv-agilerl/ready: pyproject.toml examples/requirements-agilerl.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-compile --editable . --requirement examples/requirements-agilerl.txt
 	touch $@
 
 .venv-floors/ready: pyproject.toml .ci/install-floors | .venv/dev.ready

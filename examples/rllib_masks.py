@@ -65,7 +65,8 @@ def main():
             keep_local(home)
         import ray  # it reads the environment as it is imported
 
-        local = {"address": "local", "num_cpus": 3, "include_dashboard": False}
+        # On finding a TPU, Ray would ask the metadata service about that too.
+        local = {"address": "local", "num_cpus": 3, "include_dashboard": False, "resources": {"TPU": 0}}
         with ray.init(options.address) if options.address else ray.init(**local):
             train(options.scenario, options.iterations)
 

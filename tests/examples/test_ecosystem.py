@@ -11,8 +11,8 @@ import pytest
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def output_of(example):
-    done = subprocess.run([sys.executable, EXAMPLES / example], capture_output=True, text=True, check=False)
+def output_of(example, *arguments):
+    done = subprocess.run([sys.executable, EXAMPLES / example, *arguments], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -43,3 +43,34 @@ def test_rllib_trains_within_the_masks_on_two_env_runners():
     reports = re.findall(r"2 env runners, (\d+) steps, 0 masked actions, loss (\S+)", output_of("rllib_masks.py"))
     assert [int(steps) for steps, _ in reports] == [400, 800]
     assert all(math.isfinite(float(loss)) for _, loss in reports)
+
+
+@pytest.mark.ecosystem
+@pytest.mark.parametrize("algorithm", ["mappo", "qmix"])
+def test_benchmarl_learns(algorithm, tmp_path):
+    output = output_of("benchmarl_train.py", algorithm, "--out", tmp_path)
+    untrained, *_, trained = map(float, re.findall(r"won (\S+)%", output))
+    assert trained >= untrained + 25
+
+
+@pytest.mark.ecosystem
+def test_tianshou_trains_within_the_masks():
+    episodes, moved = re.search(
+        r"(\d+) episodes, 0 masked actions, weights moved by (\S+)", output_of("tianshou_dqn.py")
+    ).groups()
+    assert int(episodes) > 4
+    assert 0 < float(moved) < math.inf
+
+
+@pytest.mark.agilerl
+def test_agilerl_trains_within_the_masks():
+    episodes, moved = re.search(
+        r"(\d+) episodes, 0 masked actions, weights moved by (\S+)", output_of("agilerl_maddpg.py")
+    ).groups()
+    assert int(episodes) > 4
+    assert 0 < float(moved) < math.inf
+
+
+@pytest.mark.ecosystem
+def test_supersuits_copies_play_one_game_if_the_env_was_reset_before_wrapping():
+    assert re.findall(r"(\d) of 4 games differ", output_of("supersuit_copies.py")) == ["4", "1", "4"]
