@@ -23,10 +23,13 @@ def bot_for(column: str, task: str, samples: int, folder: Path) -> BotSpec:
         return column
     from kq_train.checkpoints import POLICY
     from kq_train.recipes import load_plan
+    from kq_train.runs import RESULT
     from kq_train.training import train
 
     blind, run = column == "blind", folder / f"{column}-{samples}"
-    train(load_plan(RECIPE, scenarios=[task], samples=samples, blind=blind), run, 0 if blind else int(column[5:]))
+    if not (run / RESULT).exists():
+        plan = load_plan(RECIPE, scenarios=[task], samples=samples, blind=blind)
+        train(plan, run, 0 if blind else int(column.removeprefix("seed-")))
     return run / POLICY
 
 
