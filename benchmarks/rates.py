@@ -58,8 +58,8 @@ def batch_rate(scenario: Scenario, play: str, games: int = GAMES, threads: int =
     return found
 
 
-def parallel_rate(scenario: Scenario, play: str) -> float:
-    env, living = kq_env.parallel_env(scenario), 0
+def parallel_rate(scenario: Scenario, play: str, form: str = "bytes") -> float:
+    env, living = kq_env.parallel_env(scenario, form=form), 0
     games: list[list[dict[str, int]]] = []
     while living < 30_000:
         env.reset(seed=None if games else SEED)
@@ -97,7 +97,7 @@ def vector_rate(scenario: Scenario, play: str) -> float:
     script, living, last = _record_one_team(scenario, play, RESTART_ENDED | PLAY)
     envs: Any = gymnasium.make_vec("kq_env:KillQuest-v0", GAMES, scenario=scenario, opponent="hunter")
     found = _replayed(functools.partial(envs.reset, seed=SEED), envs.step, script, living)
-    assert (envs.one_team.engine.games["seed"] == last).all(), "the replay left the recording"
+    assert (envs.engine.games["seed"] == last).all(), "the replay left the recording"
     return found
 
 

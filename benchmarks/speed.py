@@ -124,7 +124,7 @@ class Bench:
         yield self.against("SMAX", f"`Batch`, `{self.name}`", self.base)
 
     def rulesets(self) -> Iterator[Row]:
-        for name in ("killzone", "killsplosion", "vgq", "sskiller", "quest"):
+        for name in ("killzone", "killsplosion", "vgq", "sskiller", "quest", "anything", "breach"):
             yield self.against("SMAX", f"`Batch`, `{name}`", both_plays(batch_rate, load_scenario(name)))
 
     def untuned(self) -> Iterator[Row]:
@@ -139,6 +139,9 @@ class Bench:
 
     def parallel(self) -> Iterator[Row]:
         yield self.against("MAgent2", "`parallel_env`", both_plays(parallel_rate, self.scenario))
+        for form in ("floats", "compact"):
+            rates = both_plays(parallel_rate, self.scenario, form=form)
+            yield self.against("MAgent2", f"`parallel_env`, `{form}`", rates)
 
     def vector(self) -> Iterator[Row]:
         for what, measure in (("Gymnasium vector env", vector_rate), ("`TeamVecEnv`", team_vec_rate)):
