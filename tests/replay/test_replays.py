@@ -48,9 +48,10 @@ def test_a_replay_tells_the_game_that_was_played(name, tmp_path):
     assert len(replay["frames"]) == len(steps) + 1
     assert replay["frames"][-1]["scenes"]["truth"]["round"] == result.rounds
     assert (replay["outcome"] == "red") == (result.winner == 0)
-    assert any(
-        event["target"] is not None for frame in replay["frames"] for event in frame["scenes"]["truth"]["events"]
-    )
+    events = [event for frame in replay["frames"] for event in frame["scenes"]["truth"]["events"]]
+    assert events
+    if setting.spec.objective.task == "none":  # a mission can end without a blow
+        assert any(event["target"] is not None for event in events)
 
 
 def test_each_team_has_its_own_fog():

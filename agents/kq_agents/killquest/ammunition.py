@@ -6,7 +6,7 @@ and whether it has jammed. Whether the target was hurt is the evidence, and the 
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
 from pydantic import Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypedDict
@@ -109,7 +109,7 @@ class Armoury:
             if me not in self._tallies and not tally:
                 return None
             kit = self._tallies[me]["kit"] if me in self._tallies else _KIT.read(view.fighters[me].kit)
-            return {"kit": kit, "gun": _listed(belief), **tally}  # type: ignore[typeddict-item]
+            return cast(Tally, {"kit": kit, "gun": _listed(belief), **tally})
         game = Game()
         fighter = game.world.fighters[0]
         copy_record(fighter, view.fighters[me])
@@ -119,7 +119,7 @@ class Armoury:
             if verb <= actions.BURST:
                 seat = view.choices[me].foes[action - verb]
                 tally["target"] = seat, view.fighters[seat].hp
-        return {"kit": _KIT.read(fighter.kit), "gun": _listed(belief), **tally}  # type: ignore[typeddict-item]
+        return cast(Tally, {"kit": _KIT.read(fighter.kit), "gun": _listed(belief), **tally})
 
 
 def _fires(verb: int) -> bool:
