@@ -32,13 +32,17 @@ def shipped(kind: str) -> list[str]:
     return sorted(file.stem for file in folder.glob(f"*{suffix}"))
 
 
+def is_name(source: object) -> bool:
+    return isinstance(source, str) and not any(mark in source for mark in "./\\")
+
+
 def locate(kind: str, source: Source, beside: Path = Path()) -> Path:
     """A bare name is a shipped file; anything with a dot or a slash is a path, relative to `beside`."""
     if not isinstance(source, str | os.PathLike):
         raise KillQuestError(f"a {kind} is a name or a path, not {quoted(source)}")
-    if isinstance(source, str) and not any(mark in source for mark in "./\\"):
+    if is_name(source):
         folder, suffix = SHIPPED[kind]
-        return folder / f"{match_name(kind, source, shipped(kind))}{suffix}"
+        return folder / f"{match_name(kind, str(source), shipped(kind))}{suffix}"
     return beside / (source.replace("\\", "/") if isinstance(source, str) else source)
 
 

@@ -11,17 +11,18 @@ from numpy.typing import NDArray
 
 from kq_env.arena.footprint import note_busy_lines
 from kq_env.arena.state import MAX_FIGHTERS, TEAM_NAMES, Game, Setup
-from kq_env.errors import KillQuestError
+from kq_env.errors import KillQuestError, match_name
 from kq_env.rulesets import get_ruleset, register_ruleset, ruleset_names
 from kq_env.rulesets.base import AnyRuleset
 from kq_env.rulesets.ranges import lowest
 from kq_env.rulesets.schema import MapEntry, Roster, ScenarioFile
 from kq_env.scenarios.faults import checked, notify, refuse
-from kq_env.scenarios.files import SHIPPED, Source, locate, read_text, read_toml
+from kq_env.scenarios.files import SHIPPED, Source, is_name, locate, read_text, read_toml, shipped
 from kq_env.scenarios.naming import distinct, given_team_names, random_team_names
 from kq_env.scenarios.pools import RandomTeams, line_ups_of, pool_of
 from kq_env.scenarios.rosters import load_roster, roster_from, ruleset_of
 from kq_env.scenarios.setup import set_clock, set_map, set_objective
+from kq_env.scenarios.suite import scenario_keys, task_names
 
 
 class Scenario:
@@ -197,10 +198,19 @@ def _shipped_scenario(path: Path) -> Scenario:
     return scenario_from(read_toml(path), path.stem)
 
 
+@functools.cache
+def _task_scenario(name: str) -> Scenario:
+    return scenario_from(scenario_keys(name), name)
+
+
 def load_scenario(source: Source | Scenario = "skirmish") -> Scenario:
-    """A shipped scenario by name, or a TOML file by path."""
+    """A shipped scenario by name, or a TOML file by path. A task's name gives its scenario, with no opponent."""
     if isinstance(source, Scenario):
         return source
+    if is_name(source):
+        source = match_name("scenario", str(source), [*shipped("scenario"), *task_names()])
+        if source in task_names():
+            return _task_scenario(source)
     path = locate("scenario", source)
     if path.parent == SHIPPED["scenario"][0]:
         return _shipped_scenario(path)

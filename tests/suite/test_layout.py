@@ -49,6 +49,8 @@ def test_the_main_hooks_and_tables_are_filed_alike(name):
     files = {"offer": "masks", "resolve": "round", "worth": "heuristics", "describe_self": "observation"}
     found = {hook.__name__: hook.__module__ for hook in ruleset.hooks if hook.__name__ in files}
     assert found == {hook: f"{package}.{file}" for hook, file in files.items()}
-    for job in ("actions", "events", "previews"):
+    for job in ("actions", "events"):
         held = vars(importlib.import_module(f"{package}.{job}")).values()
         assert any(each is getattr(ruleset, job) for each in held)
+    previews = importlib.import_module(f"{package}.previews")
+    assert {previews.preview.__module__, previews.why_not.__module__} == {previews.__name__}

@@ -9,6 +9,7 @@ import kq_env
 from kq_agents.handicaps import MOVING, Without
 from kq_agents.league import run_league
 from kq_agents.match import Match, score
+from kq_agents.protocol import Service
 from kq_agents.scripted.hunter import Hunter
 from kq_env import KillQuestError, scenario_from
 from kq_env.api.tasks import find_task
@@ -110,6 +111,17 @@ def test_a_league_enters_the_tasks_opponent(tmp_path):
     table = run_league([], tmp_path, EASIEST, games=4, anchors=["random"])
     assert {bot["name"] for bot in table["bots"]} == {"random", "hunter"}
     assert (table["scenario"], table["anchors"]) == (EASIEST, ["random"])
+
+
+def test_a_tasks_name_loads_as_its_scenario():
+    assert kq_env.load_scenario("New Sizes test") is find_task("new_sizes_test").scenario
+
+
+def test_the_server_hosts_a_task_against_its_opponent():
+    service = Service(scenarios={"mine": "mission_breach", "mixed": "new_opponent"}, seed=0)
+    assert service.start({"scenario": "mine"})["bot"] == "tactician"
+    assert service.start({"scenario": "mine", "bot": "random"})["bot"] == "random"
+    assert {service.start({"scenario": "mixed"})["bot"] for _ in range(12)} == {"hunter", "ambusher"}
 
 
 def test_a_misspelt_task_gets_a_suggestion():

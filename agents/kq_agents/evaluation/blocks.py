@@ -7,7 +7,6 @@ import pickle
 import random
 import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -17,6 +16,7 @@ import numpy as np
 
 from kq_agents.match import A, Match, Result
 from kq_agents.typed import describe, load_typed, module_of, names_code
+from kq_agents.workers import settle_worker
 from kq_env.api.bots import Bot, BotSpec, load_bot
 from kq_env.api.tasks import find_task
 from kq_env.errors import KillQuestError
@@ -92,12 +92,5 @@ def play_blocks(blocks: Sequence[Block], cores: int) -> Iterator[Played]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
-    os.dup2(2, 1)  # what a bot prints must not mix with the results
+    settle_worker()
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # or a bot's torch would take every core in every worker
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    parent: Any = multiprocessing.parent_process()
-    parent.join()
-    os._exit(1)

@@ -4,11 +4,9 @@ This guards against accidents. It is no defence against malice: the bot runs wit
 """
 
 import multiprocessing
-import os
 import random
 import signal
 import sys
-import threading
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from numpy.typing import NDArray
 
 from kq_agents.league.entrants import Identity, answer, gathered, one_game
 from kq_agents.typed import describe, load_typed
+from kq_agents.workers import settle_worker
 from kq_env.api.team import TeamView
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import AnyRuleset
@@ -96,8 +95,7 @@ class Watched:
 
 def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the league's to handle
-    os.dup2(2, 1)  # what a bot prints must not mix with the results
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    settle_worker()
     _report_compiling(pipe)
     try:
         bot = load_typed(spec, ruleset)
@@ -115,12 +113,6 @@ def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
             if torch := sys.modules.get("torch"):
                 torch.default_generator.manual_seed(random.Random(repr(view)).getrandbits(63))
             pipe.send(answer(bot, one_game(team, row)))
-
-
-def _die_with_parent() -> None:
-    parent: Any = multiprocessing.parent_process()
-    parent.join()
-    os._exit(1)
 
 
 def _report_compiling(pipe: Any) -> None:

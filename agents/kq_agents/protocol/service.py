@@ -16,6 +16,7 @@ from kq_agents.protocol.lending import LentBot
 from kq_agents.protocol.messages import PROTOCOL
 from kq_agents.protocol.situation import Situation
 from kq_env.api.bots import BotSpec, bot_names, load_bot
+from kq_env.api.tasks import find_task
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
 from kq_env.interchange.objective import briefing_of
@@ -43,7 +44,7 @@ class Service:
 
     Args:
         bots: Your own bots by name, offered before the installed ones. A client can name nothing else.
-        scenarios: Your own scenarios by name, likewise.
+        scenarios: Your own scenarios by name, likewise. A task's opponent and seat are its matches' defaults.
         limits: On open matches, idle time and requests.
         seed: Makes the series of hosted matches repeatable.
         replays: A folder in which to save each finished match.
@@ -63,9 +64,9 @@ class Service:
         self.limits, self._replays, self._compiled = limits, replays, compiled
         self._bots = {name: LentBot(name, load_bot(spec)) for name, spec in (bots or {}).items()}
         self._own_bots = set(self._bots)
-        self._own_scenarios = {name: load_scenario(source) for name, source in (scenarios or {}).items()}
+        self._tasks = {name: find_task(source) for name, source in (scenarios or {}).items()}
         self._bot_names = list(dict.fromkeys([*self._bots, "hunter", *bot_names()]))
-        self._scenario_names = list(dict.fromkeys([*self._own_scenarios, "skirmish", *shipped("scenario")]))
+        self._scenario_names = list(dict.fromkeys([*self._tasks, "skirmish", *shipped("scenario")]))
         self._seeds = random.SystemRandom() if seed is None else random.Random(seed)
         self._lobby = Lobby(limits.matches, limits.idle_seconds)
         if replays is not None:
@@ -137,9 +138,13 @@ class Service:
         """Start a match, which we run, against a bot."""
         wanted = conform(_NEW_MATCH, request)
         name = _listed("scenario", wanted.get("scenario", self._scenario_names[0]), self._scenario_names)
-        lent = self._bot(_listed("bot", wanted.get("bot", self._bot_names[0]), self._bot_names))
-        scenario = self._scenario(name)
-        team = scenario.teams.index(_listed("team", wanted.get("team", scenario.teams[0]), scenario.teams))
+        task = self._tasks.get(name) or find_task(name)
+        scenario, usual = task.scenario, task.opponent or self._bot_names[0]
+        if isinstance(usual, Mapping):
+            (usual,) = self._seeds.choices(list(usual), list(usual.values()))
+        lent = self._bot(_listed("bot", wanted.get("bot", str(usual)), self._bot_names))
+        seat = str(task.options.get("team", scenario.teams[0]))
+        team = scenario.teams.index(_listed("team", wanted.get("team", seat), scenario.teams))
         _check_plays(lent, scenario.ruleset)
         if "roster" in wanted:
             scenario = _fielding(scenario, team, _listed("roster", wanted["roster"], _rosters_for(scenario)))
@@ -181,7 +186,7 @@ class Service:
         return self._bots.get(name) or self._bots.setdefault(name, LentBot(name, load_bot(name)))
 
     def _scenario(self, name: str) -> Scenario:
-        return self._own_scenarios.get(name) or load_scenario(name)
+        return self._tasks[name].scenario if name in self._tasks else load_scenario(name)
 
 
 def _listed(what: str, name: str, names: Collection[str], status: int = 422) -> str:
