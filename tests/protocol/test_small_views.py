@@ -51,9 +51,12 @@ def orders(bot, view, service=Service()):  # noqa: B008
     return service.decide(bot, {"view": view})["declarations"]
 
 
+FIGHTING = [name for name in bot_names() if name not in ("camper", "coward")]
+
+
 @pytest.mark.parametrize(
     ("ruleset", "bot"),
-    [pair for pair in itertools.product(DUELS, bot_names()) if pair[1] != "tactician" or pair[0] == "killquest"],
+    [pair for pair in itertools.product(DUELS, FIGHTING) if pair[1] != "tactician" or pair[0] == "killquest"],
 )
 def test_every_bot_fights_from_the_smallest_view(ruleset, bot):
     """It may take up a better place first, as the frontend lets it. `random` only has to do something."""

@@ -11,6 +11,9 @@ from kq_env.scenarios import Scenario
 # The weakest first, by their results against `hunter` on `skirmish`.
 _SHIPPED = {
     "random": ("harmless", "Gives any legal order. Good for learning the controls."),
+    "coward": ("easy", "Runs from whoever it sees, and fights when it cannot run."),
+    "camper": ("easy", "Stays where it arrived, and attacks whoever comes into reach."),
+    "stacker": ("medium", "Hunts with its whole team on one square."),
     "champion-easy": ("easy", "The trained champion, but its fighters often dawdle."),
     "ambusher": ("medium", "Hides round corners, and springs when you come close."),
     "hunter": ("medium", "Comes looking for you, and takes the best attack in sight."),

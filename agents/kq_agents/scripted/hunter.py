@@ -18,6 +18,18 @@ PERIL_WORTH = 0.1  # of each step that `peril` counts
 @rule
 def best_action(view: World, me: int) -> int:
     """The legal action of most worth, after the fire and hazards; NOBODY if none has any."""
+    return _best_after(view, me, WAIT)
+
+
+@rule
+def best_in_place(view: World, me: int) -> int:
+    """Like `best_action`, but it is not a plain move, and it is WAIT if none has any worth."""
+    return max(WAIT, _best_after(view, me, MOVES - 1))
+
+
+@rule
+def _best_after(view: World, me: int, skipped: int) -> int:
+    """Among waiting and the actions after `skipped`."""
     choices = view.choices[me]
     can_move = WAIT < next_rated(choices, WAIT) < MOVES
     staying = PERIL_WORTH * peril(view, me, WAIT) if can_move else 0.0
@@ -28,7 +40,7 @@ def best_action(view: World, me: int) -> int:
             worth -= PERIL_WORTH * peril(view, me, action) if WAIT < action < MOVES else staying
             if worth > most:
                 best, most = action, worth
-        action = next_rated(choices, action)
+        action = next_rated(choices, max(action, skipped))
         if action == WAIT:
             return best
 
