@@ -7,7 +7,7 @@ import numpy as np
 from kq_env.arena import square_values
 from kq_env.arena.grid import CONTENT_NAMES, MARK_NAMES, RADIUS
 from kq_env.arena.observation import CROP
-from kq_env.native import Ints, copy_run, rule
+from kq_env.native import Ints, copy_run, rule, unaliased
 from kq_env.native.threads import next_game
 
 EDGE_BITS, FLOOR_BITS, MARK_BITS, CONTENT_BITS = 8, 4, len(MARK_NAMES), len(CONTENT_NAMES)
@@ -16,6 +16,9 @@ EVERY_BIT = -1  # in place of a radius
 
 _PER_SQUARE = EDGE_BITS + FLOOR_BITS + MARK_BITS + CONTENT_BITS
 _BITS = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.float32).ravel()  # eight for each byte
+_EDGES = np.stack([square_values.EAST, square_values.SOUTH], axis=1).ravel()  # two for each index of those tables
+_INSIDE = np.stack([square_values.FEATURE, square_values.OCCUPANT.repeat(256)], axis=1).ravel()
+_RUN = 16  # the linker vectorises no loop, unless it has a fixed length and can be unrolled
 
 
 def unpack(
@@ -34,9 +37,7 @@ def unpack(
     """Each array has a row for each fighter. The map is written from column `map_start`, and masks if there is room."""
     row = next_game(taken, thread, -1, len(fields))
     while row < len(fields):
-        source, out = fields[row], fields_out[row]
-        for field in range(len(factors)):
-            out[field] = source[field] * factors[field]
+        _scale(fields[row], factors, fields_out[row])
         if radius == EVERY_BIT:
             _every_bit(grids[row], map_out[row], map_start)
         else:
@@ -62,18 +63,24 @@ def _nearby(grid: Any, radius: int, out: Any, at: int) -> None:
     for y in range(RADIUS - radius, RADIUS + radius + 1):
         for square in range(y * CROP + RADIUS - radius, y * CROP + RADIUS + radius + 1):
             edges, marks, contents = int(grid[4 * square]), int(grid[4 * square + 2]), int(grid[4 * square + 3]) & 63
-            out[at], out[at + 1] = square_values.EAST[edges], square_values.SOUTH[edges]
-            out[at + 2], out[at + 3] = square_values.FEATURE[contents << 8 | marks], square_values.OCCUPANT[contents]
+            copy_run(out, at, _EDGES, 2 * edges, 2)
+            copy_run(out, at + 2, _INSIDE, 2 * (contents << 8 | marks), 2)
             at += 4
 
 
-@rule
+@unaliased
+def _scale(fields: Any, factors: Any, out: Any) -> None:
+    for run in range(len(fields) // _RUN):
+        for place in range(_RUN):
+            out[run * _RUN + place] = fields[run * _RUN + place] * factors[run * _RUN + place]
+    for field in range(len(fields) // _RUN * _RUN, len(fields)):
+        out[field] = fields[field] * factors[field]
+
+
+@unaliased
 def _widen(mask: Any, out: Any) -> None:
-    whole = len(mask) >> 3
-    for eighth in range(whole):
-        bits = 0
-        for bit in range(8):
-            bits |= int(mask[8 * eighth + bit]) << bit
-        copy_run(out, 8 * eighth, _BITS, 8 * (bits & 255), 8)
-    for action in range(8 * whole, len(mask)):
+    for run in range(len(mask) // _RUN):
+        for place in range(_RUN):
+            out[run * _RUN + place] = mask[run * _RUN + place]
+    for action in range(len(mask) // _RUN * _RUN, len(mask)):
         out[action] = mask[action]

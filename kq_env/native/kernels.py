@@ -30,17 +30,21 @@ def source_key(function: Function, program: Program) -> str:
 class Kernel:
     """A function that Python calls with NumPy arrays, bound to one ruleset. It releases the GIL when compiled.
 
-    It is compiled for the types of its first call, and later calls must match.
+    It is compiled for the types of its first call, and later calls must match. `rerun` spares the half microsecond that
+    `run` takes to check that: give it only arguments made just as some that `run` has accepted.
     """
 
     def __init__(self, function: Function, program: Program, compiled: bool) -> None:
         self._function, self._program = function, program
         self.run: Function = self._first_run if compiled else functools.partial(_interpret, function)
+        self.rerun = self.run
 
     def _first_run(self, *args: Any) -> Any:
         from kq_env.native import linker
 
         self.run = linker.build(self._function, self._program, args, source_key(self._function, self._program))
+        [compiled] = self.run.overloads.values()  # type: ignore[attr-defined]
+        self.rerun = compiled.entry_point
         return self.run(*args)
 
 
