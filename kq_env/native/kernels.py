@@ -43,7 +43,7 @@ class Kernel:
         from kq_env.native import linker
 
         self.run = linker.build(self._function, self._program, args, source_key(self._function, self._program))
-        [compiled] = self.run.overloads.values()  # type: ignore[attr-defined]
+        [compiled] = self.run.overloads.values()
         self.rerun = compiled.entry_point
         return self.run(*args)
 
