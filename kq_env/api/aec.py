@@ -8,9 +8,9 @@ from typing import Any
 
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
+from kq_env.api.by_agent import ByAgent
 from kq_env.api.interface import Interface
 from kq_env.api.parallel import KillQuestEnv
-from kq_env.api.single_game import ByAgent
 from kq_env.api.snapshots import Snapshot
 from kq_env.errors import KillQuestError, quoted
 
@@ -54,8 +54,11 @@ class KillQuestAECEnv(Interface, parallel_to_aec_wrapper):  # type: ignore[misc]
         self._actions: ByAgent = {}
         playing = self.env.agents
         self._finished = len(rewards) - len(playing)
-        self.agents = playing + sorted(rewards.keys() - playing) if self._finished else playing[:]
-        self._turns = [*reversed(playing), *reversed(self.agents[len(playing) :])]  # the next is last
+        self.agents, self._turns = playing[:], playing[::-1]  # the next is last
+        if self._finished:
+            finished = sorted(rewards.keys() - playing)
+            self.agents += finished
+            self._turns += reversed(finished)
         if self._turns:
             self.agent_selection = self._turns.pop()
 

@@ -105,8 +105,9 @@ def checked_actions(actions: Any, shape: tuple[int, int], count: int) -> NDArray
     if array.dtype.kind not in "iu":
         raise KillQuestError(f"actions must be whole numbers, not {array.dtype}")
     checked = np.array(array, np.int64, order="C")
-    if checked.view(np.uint64).max(initial=0) >= count:
-        game, seat = np.argwhere(checked.view(np.uint64) >= count)[0]
+    unsigned = checked.view(np.uint64)
+    if unsigned.size and unsigned.item(unsigned.argmax()) >= count:  # `max` takes a microsecond longer
+        game, seat = np.argwhere(unsigned >= count)[0]
         raise KillQuestError(f"action {array[game, seat]} (game {game}, fighter {seat}) is not from 0 to {count - 1}")
     return checked
 

@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -61,14 +60,18 @@ class Form:
             parts = {"action_mask": spaces.Box(0, 1, mask.shape), "observations": vector}
         self.space: Any = vector if self.name == "flat" else spaces.Dict(**self._without_mask(parts))
 
+    @property
+    def kernel(self) -> Kernel:
+        return self._ruleset.kernel(unpack, self._compiled)
+
     def __call__(self, observations: Observations) -> Any:
-        converted, fill = self.prepare(observations)
-        if fill:
-            fill()
+        converted, job = self.prepare(observations)
+        if job:
+            share_out(self.kernel.rerun, self._threads, *job)
         return converted
 
-    def prepare(self, observations: Observations) -> tuple[Any, Callable[[], None] | None]:
-        """Room for the converted observations, and a function that fills it from what those arrays then hold."""
+    def prepare(self, observations: Observations) -> tuple[Any, tuple[Any, ...] | None]:
+        """Room for the converted observations, and the arguments, always of the same types, for `kernel` to fill it."""
         if self.name == "bytes":
             return self._without_mask(observations), None
         mask, count = observations["action_mask"], len(self.scale)
@@ -91,15 +94,17 @@ class Form:
             _rows(mask, np.int8, mask.shape[-1]),
         )
         job = (*inputs, self._factors, self.radius if self.name == "compact" else EVERY_BIT, *outputs, masks_out)
-        fill = functools.partial(_run, self._ruleset.kernel(unpack, self._compiled), self._threads, job)
-        return vector if self.name == "flat" else self._without_mask(converted), fill
+        return vector if self.name == "flat" else self._without_mask(converted), job
 
     def _without_mask(self, parts: dict[str, Any]) -> dict[str, Any]:
         return {key: part for key, part in parts.items() if key != "action_mask"} if self.mask_in_info else parts
 
 
-def _run(kernel: Kernel, threads: int, job: tuple[Any, ...]) -> None:
-    share_out(kernel.run, threads, *job)
+def rows_of(observations: Any) -> list[Any]:
+    """Observations in any form, split along their first axis."""
+    if not isinstance(observations, dict):
+        return list(observations)
+    return [dict(zip(observations, row, strict=True)) for row in zip(*observations.values(), strict=True)]
 
 
 def _rows(array: NDArray[Any], dtype: type, width: int) -> NDArray[Any]:

@@ -1,11 +1,12 @@
 """What every interface is a thin layer over: the engine, with the options checked and bots in any other seats."""
 
+from collections.abc import Iterator
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kq_env.api.bots import Bot, Opponents, ask, load_bot
+from kq_env.api.bots import Bot, Mix, Opponents, ask, load_bot
 from kq_env.api.buffers import Observations
 from kq_env.api.capacity import bytes_per_fighter, bytes_per_game, require_memory
 from kq_env.api.engine import MAX_GAMES, PLAY, RESTART_AT_ONCE, RESTART_ENDED, Engine, Frame, Seed, whole_number
@@ -15,14 +16,23 @@ from kq_env.api.options import Options, known_options
 from kq_env.api.rewards import TOTALS, terms_of
 from kq_env.api.snapshots import Snapshot, restore_snapshot
 from kq_env.api.tasks import Playable, find_task
-from kq_env.api.team import is_own_vision, team_number
+from kq_env.api.team import TeamView, is_own_vision, team_number
 from kq_env.api.viewer import Viewer
-from kq_env.arena.rewards import KINDS, LENGTH, RETURN
+from kq_env.arena.rewards import KINDS, RETURN
 from kq_env.arena.tallies import DAMAGE_DEALT
 from kq_env.errors import KillQuestError
-from kq_env.native.threads import MAX_THREADS
+from kq_env.native.threads import MAX_THREADS, share_out
 
 EPISODE_KEYS = tuple(f"episode_{name}" for name in TOTALS)
+_LEAST_SHARE = 32  # games: a bot decides fewer sooner than a thread wakes
+
+
+def episodes_of(totals: NDArray[np.float64]) -> list[dict[str, Any]]:
+    """Each row of totals, as infos hold them."""
+    episodes = [dict(zip(EPISODE_KEYS, row)) for row in totals.astype(np.int64).tolist()]  # noqa: B905 - it is slow
+    for episode, earned in zip(episodes, totals[:, RETURN].tolist(), strict=True):
+        episode["episode_return"] = earned
+    return episodes
 
 
 class Games:
@@ -116,9 +126,15 @@ class Games:
 
     def ask_opponents(self, declared: NDArray[np.int64]) -> None:
         """Write the bots' actions into their columns of [games, every seat]."""
-        first = self.scenario.first
+        engine, first = self.engine, self.scenario.first
+        parts = min(engine.threads, len(declared) // _LEAST_SHARE)
         for team, bot in self.opponents.items():
-            declared[:, first[team] : first[team + 1]] = ask(bot, self.engine.team(team))
+            if parts > 1 and is_stateless(bot):
+                shares = [slice(len(declared) * at // parts, len(declared) * (at + 1) // parts) for at in range(parts)]
+                job = iter(shares), bot, engine.team(team), declared[:, first[team] : first[team + 1]]
+                share_out(_ask_shares, parts, *job)
+            else:
+                declared[:, first[team] : first[team + 1]] = ask(bot, engine.team(team))
 
     def team_totals(self, games: Any) -> NDArray[np.float64]:
         """[..., totals] for a whole team, in games that have just ended. The result and the length count once."""
@@ -127,8 +143,22 @@ class Games:
         summed[..., DAMAGE_DEALT:KINDS] = totals[..., DAMAGE_DEALT:KINDS].sum(axis=-2)
         return summed
 
-    def episode(self, game: int, seat: int | None = None) -> dict[str, Any]:
-        """The statistics of a game that has just ended, as infos hold them: one fighter's, or else the team's."""
-        totals = (self.team_totals(game) if seat is None else self.frame.totals[game, seat]).tolist()
-        numbers = [*map(int, totals[:KINDS]), totals[RETURN], int(totals[LENGTH])]
-        return dict(zip(EPISODE_KEYS, numbers, strict=True))
+    def episode(self, game: int) -> dict[str, Any]:
+        """The team's statistics for a game that has just ended, as infos hold them."""
+        return episodes_of(self.team_totals([game]))[0]
+
+
+def is_stateless(bot: Bot) -> bool:
+    """Whether it says that its actions follow from the view alone, so that its games may be shared out in any way.
+
+    A subclass with an `act` of its own must say so itself.
+    """
+    if isinstance(bot, Mix):
+        return all(map(is_stateless, bot.bots))
+    owners = (getattr(each, "__dict__", {}) for each in (bot, *type(bot).__mro__))
+    return next((own.get("stateless") is True for own in owners if "stateless" in own or "act" in own), False)
+
+
+def _ask_shares(taken: Any, thread: int, shares: Iterator[slice], bot: Bot, team: TeamView, actions: Any) -> None:
+    for games in shares:
+        actions[games] = ask(bot, team._replace(records=team.records[games]))

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from kq_env.api.bots import Opponents
 from kq_env.api.engine import MAX_CYCLES, PLAY, RESTART_ENDED, Frame, Seed, whole_number
+from kq_env.api.forms import rows_of
 from kq_env.api.games import EPISODE_KEYS
 from kq_env.api.interface import Interface
 from kq_env.api.one_team import OneTeam
 from kq_env.api.options import Options, known_options
-from kq_env.api.snapshots import Snapshot
+from kq_env.api.single_game import Page, SingleGame
+from kq_env.api.snapshots import Snapshot, restore_snapshot
 from kq_env.api.spaces import action_space
 from kq_env.api.tasks import Playable
 from kq_env.api.viewer import RENDER_FPS, RENDER_MODES
@@ -47,10 +49,6 @@ def _info(one_team: OneTeam) -> dict[str, Array]:
     return {**info, "action_mask": frame.observations["action_mask"].copy()} if one_team.form.mask_in_info else info
 
 
-def _row(arrays: dict[str, Array], index: int) -> dict[str, Any]:
-    return {key: array[index] for key, array in arrays.items()}
-
-
 class GymnasiumEnv(Interface, gymnasium.Env[Any, Any]):
     """A single-agent environment in which the agent controls one team: `gymnasium.make("kq_env:KillQuest-v0")`.
 
@@ -81,19 +79,20 @@ class GymnasiumEnv(Interface, gymnasium.Env[Any, Any]):
         self.core = self.one_team = _Learner(scenario, 1, opponent=opponent, mask_in_info=mask_in_info, **options)
         self.observation_space, self.action_space = _team_spaces(self.one_team)
         self.render_mode = self.core.viewer.mode
-        self._over = False
+        self._single, self._over = SingleGame(self.core), False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """Start an episode, and return the observation and the info. `options` is ignored."""
-        frame = self.one_team.reset(seed)
+        self.engine.abandon(seed)
         super().reset(seed=None if seed is None else int(seed))
-        return self._report(frame)
+        return self._report(self._single.advance(RESTART_ENDED))
 
     def restore(
         self, snapshot: Snapshot, seed: int | None = None, *, redraw: int | str | None = None
     ) -> tuple[Any, Info]:
         """Go back to a `snapshot()`, and return the observation and the info. The arguments are as for `Batch`."""
-        report = self._report(self.core.restore(snapshot, seed, redraw))
+        restore_snapshot(self.engine, snapshot, seed, redraw)
+        report = self._report(self._single.advance(0))
         self._over = bool(self.engine.games["outcome"][0] != ONGOING)
         return report
 
@@ -105,24 +104,30 @@ class GymnasiumEnv(Interface, gymnasium.Env[Any, Any]):
         """
         if self._over:
             raise KillQuestError("the game is over: call reset()")
-        frame = self.core.step([action], PLAY)
-        observation, info = self._report(frame)
+        core, single = self.core, self._single
+        single.actions[:, core.seats] = core.engine.checked_actions([action], core.size)
+        observation, info = self._report(single.advance(PLAY))
+        terminated = truncated = False
         if self._over:
-            info |= self.core.episode(0) | {"is_success": self.outcome == self.one_team.team}
-        terminated, truncated = frame.flags[2:, 0, 0].tolist()
-        return observation, float(frame.rewards[0, 0]), terminated, truncated, info
+            info |= core.episode(0) | {"is_success": self.outcome == self.one_team.team}
+            terminated, truncated = core.frame.flags[2:, 0, 0].tolist()
+        return observation, core.frame.rewards.item(0), terminated, truncated, info
 
-    def _report(self, frame: Frame) -> tuple[Any, Info]:
-        self._masks = frame.observations["action_mask"].astype(np.bool_)
-        self._over = bool(frame.outcomes[0] != ONGOING)
+    def _report(self, page: Page) -> tuple[Any, Info]:
+        form, frame = self.core.form, self.core.frame
+        self._masks, self._over = page.masks.copy(), frame.outcomes.item() != ONGOING
         if self.render_mode == "human":
             self.render()
-        return self.core.form(_row(frame.observations, 0)), _row(_info(self.one_team), 0)
+        info = {"alive": frame.flags[0, 0].copy(), "masked": frame.flags[1, 0].copy()}
+        info["outcome"] = np.int64(frame.outcomes.item())
+        if form.mask_in_info:
+            info["action_mask"] = page.masks.copy()
+        return page.observations if form.name == "flat" else page.observations.copy(), info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The fighters' action masks joined into one vector, as sb3-contrib's MaskablePPO reads them."""
         self.one_team.engine.require_reset()
-        return self._masks.flatten()
+        return np.array(self._masks, np.bool_).ravel()
 
     def render(self) -> Any:
         """The game as text or pixels, according to `render_mode`."""
@@ -208,8 +213,8 @@ class GymnasiumVectorEnv(Interface, VectorEnv[Any, Any, Array]):
         final_info = self._marked(_info(self.one_team), ended) | episodes
         last = self.engine.restart_ended(frame, team=self.one_team.team)
         final_obs = np.full(self.num_envs, None, object)
-        for row, game in enumerate(np.flatnonzero(ended)):
-            final_obs[game] = self.core.form(_row(last, row))
+        for game, observation in zip(np.flatnonzero(ended), rows_of(self.core.form(last)), strict=True):
+            final_obs[game] = observation
         return self._marked({"final_obs": final_obs, "final_info": final_info}, ended)
 
     def _report(self, frame: Frame) -> tuple[Any, Info]:

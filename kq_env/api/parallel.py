@@ -6,11 +6,11 @@ from typing import Any, Unpack
 from pettingzoo import ParallelEnv
 
 from kq_env.api.bots import Opponents
+from kq_env.api.by_agent import ByAgent, GameByAgent, Report
 from kq_env.api.engine import PLAY, RESTART_ENDED, whole_number
-from kq_env.api.games import EPISODE_KEYS, Games
+from kq_env.api.games import EPISODE_KEYS, Games, episodes_of
 from kq_env.api.interface import Interface
 from kq_env.api.options import Options, known_options
-from kq_env.api.single_game import ByAgent, Report, SingleGame
 from kq_env.api.snapshots import Snapshot, restore_snapshot
 from kq_env.api.spaces import action_space
 from kq_env.api.tasks import Playable
@@ -60,7 +60,7 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
         self.render_mode = core.viewer.mode
         self._remove_fallen = remove_fallen
         self._plain = not (remove_fallen or self.render_mode == "human")
-        self._single = SingleGame(core)
+        self._single = GameByAgent(core)
         self._episodes: ByAgent = {}  # the statistics of the agents who have finished
 
     def observation_space(self, agent: str) -> Any:
@@ -84,7 +84,7 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
                 ended, for the wrappers that reset by themselves and keep only this info.
         """
         self.engine.abandon(seed)
-        observations, _, _, _, infos = self._single.advance(RESTART_ENDED)
+        observations, _, _, _, infos = self._single.report(RESTART_ENDED)
         last = self._episodes if seed is None and not self.agents else {}
         for agent, info in infos.items():
             info |= last.get(agent, _NO_EPISODE)
@@ -106,7 +106,7 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
             Observations and infos, each a dict by agent.
         """
         restore_snapshot(self.engine, snapshot, seed, redraw)
-        observations, _, _, _, infos = self._single.advance(0)
+        observations, _, _, _, infos = self._single.report(0)
         self.core.frame.outcomes[0] = outcome = self.engine.games["outcome"][0]
         self.core.frame.totals[:] = 0
         listed = [agent for agent, info in infos.items() if info["alive"] or not self._remove_fallen]
@@ -134,7 +134,7 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
         single = self._single
         if not single.declare(actions):
             single.declare(self._checked(actions))
-        report = single.advance(PLAY)
+        report = single.report(PLAY)
         if self._plain and single.outcome == ONGOING:
             return report
         return self._finish_step(*report)
@@ -166,10 +166,12 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
             leaving = [agent for agent in listed if terminations[agent]]
             for agent in leaving:
                 rewards[agent] += self._settle(self.possible_agents.index(agent))
-        self.agents = [agent for agent in listed if agent not in leaving]
-        for agent in leaving:
-            self._episodes[agent] = self.core.episode(0, self.possible_agents.index(agent))
-            infos[agent] |= self._episodes[agent]
+        if leaving:
+            self.agents = [] if leaving is listed else [agent for agent in listed if agent not in leaving]
+            episodes = dict(zip(self.possible_agents, episodes_of(self.core.frame.totals[0]), strict=True))
+            for agent in leaving:
+                self._episodes[agent] = episodes[agent]
+                infos[agent] |= episodes[agent]
         report = observations, rewards, terminations, truncations, infos
         if self._remove_fallen:
             for part in report:

@@ -118,3 +118,29 @@ def test_threads_work_in_a_forked_child():
     child.start()
     child.join(30)
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("opponent", ["champion", {"hunter": 1, "random": 1}], ids=str)
+def test_threads_share_an_opponents_games_and_change_no_result(opponent):
+    one, three = (kq_env.Batch("skirmish", 101, threads=threads, opponent=opponent) for threads in (1, 3))
+    one.reset(), three.reset()
+    for _ in range(12):
+        actions = one.sample_actions()
+        assert_same(one.step(actions), three.step(actions))
+
+
+@pytest.mark.parametrize(("says_so", "asked"), [(True, [33, 33, 34]), (False, [100])])
+def test_only_an_opponent_that_says_it_is_stateless_is_asked_in_parts(says_so, asked):
+    sizes = []
+
+    class Counting(type(kq_env.load_bot("hunter"))):
+        if says_so:
+            stateless = True
+
+        def act(self, team):
+            sizes.append(len(team.records))
+            return super().act(team)
+
+    batch = started(100, threads=3, opponent=Counting())
+    batch.step(batch.sample_actions())
+    assert sorted(sizes) == asked

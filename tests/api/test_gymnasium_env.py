@@ -1,5 +1,7 @@
 """The Gymnasium environments, and the opponents that they take."""
 
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
@@ -162,3 +164,22 @@ class Choosy(Answering):
 def test_a_bad_opponent_is_refused_at_once(opponent, message):
     with pytest.raises(KillQuestError, match=message):
         make(opponent=opponent)
+
+
+@pytest.mark.parametrize("options", [{}, {"form": "flat"}, {"form": "rllib", "mask_in_info": True}], ids=str)
+def test_what_a_step_returned_never_changes_and_spoiling_it_changes_nothing(options):
+    env, twin = make(**options).unwrapped, make(**options).unwrapped
+    env.reset(seed=1), twin.reset(seed=1)
+    observation, *_, info = env.step(WAITING)
+    held = [info, (observation if options.get("form") == "flat" else next(iter(observation.values())))[1:]]
+    saved = copy.deepcopy(held)
+    del observation
+    for seed in range(12):
+        observation, info = env.reset(seed=seed)
+        assert_same((observation, info), twin.reset(seed=seed))
+        for part in (info, observation if isinstance(observation, dict) else {"": observation}):
+            for array in filter(np.ndim, part.values()):
+                array[:] = 1
+            part.clear()
+        assert_same(env.action_masks(), twin.action_masks())
+    assert_same(held, saved)

@@ -11,6 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from kq_env.api.bots import Opponents
 from kq_env.api.engine import Frame, Seed, game_seeds, whole_number
+from kq_env.api.forms import rows_of
+from kq_env.api.games import episodes_of
 from kq_env.api.interface import Interface
 from kq_env.api.one_team import OneTeam
 from kq_env.api.options import Options, known_options
@@ -50,9 +52,11 @@ class OneTeamVecEnv(VecEnv):
     def step_async(self, actions: NDArray[Any]) -> None:
         if np.shape(actions) != (self.num_envs,):
             raise KillQuestError(f"actions must have shape {(self.num_envs,)}, not {np.shape(actions)}")
-        ends = np.cumsum([len(group.engine.games) * group.size for group in self.groups])
-        parts = zip(self.groups, np.split(np.asarray(actions), ends[:-1]), strict=True)
-        self._actions = [part.reshape(-1, group.size) for group, part in parts]
+        actions, self._actions = np.asarray(actions), []
+        for group in self.groups:
+            slots = len(group.engine.games) * group.size
+            self._actions.append(actions[:slots].reshape(-1, group.size))
+            actions = actions[slots:]
 
     def _observed(self, frames: Sequence[Frame]) -> Any:
         keys = frames[0].observations
@@ -137,16 +141,21 @@ class TeamVecEnv(Interface, OneTeamVecEnv):
         frame, last = core.step_keeping_last(actions)
         kinds = (frame.flags[IS_ALIVE] + 2 * frame.flags[WAS_MASKED]).ravel()
         infos: list[dict[str, Any]] = list(map(dict.copy, _INFOS[kinds].tolist()))
-        for place, game in enumerate(np.flatnonzero(frame.outcomes != ONGOING).tolist()):
-            outcome, truncated = int(frame.outcomes[game]), bool(frame.flags[TRUNCATED, game, 0])
-            ending = {"TimeLimit.truncated": truncated, "is_success": outcome == core.team, "outcome": outcome}
-            for seat in range(core.size):
-                final, totals = {key: array[place, seat] for key, array in last.items()}, core.episode(game, seat)
-                episode = {"r": totals["episode_return"], "l": totals["episode_length"]}
-                infos[game * core.size + seat].update(
-                    ending | totals, episode=episode, terminal_observation=core.form(final)
-                )
+        if len(last["grid"]):
+            self._close_episodes(frame, last, infos)
         return self._transition([frame], infos)
+
+    def _close_episodes(self, frame: Frame, last: Observations, infos: list[dict[str, Any]]) -> None:
+        core, ended = self.core, np.flatnonzero(frame.outcomes != ONGOING)
+        finals = rows_of(core.form({key: _by_slot([array]) for key, array in last.items()}))
+        fighters = zip(episodes_of(_by_slot([frame.totals[ended]])), finals, strict=True)
+        for game in ended.tolist():
+            outcome, truncated = frame.outcomes.item(game), frame.flags.item(TRUNCATED, game, 0)
+            ending = {"TimeLimit.truncated": truncated, "is_success": outcome == core.team, "outcome": outcome}
+            for info in infos[game * core.size : (game + 1) * core.size]:
+                totals, final = next(fighters)
+                episode = {"r": totals["episode_return"], "l": totals["episode_length"]}
+                info.update(ending | totals, episode=episode, terminal_observation=final)
 
     def restore(self, snapshot: Snapshot, seed: Seed = None, *, redraw: int | str | None = None) -> Any:
         """Go back to a `snapshot()`, and return the observations. The arguments are those of `Batch.restore`."""
