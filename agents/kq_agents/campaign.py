@@ -5,7 +5,7 @@ from typing import cast
 
 from kq_agents.draft import search
 from kq_agents.typed import load_typed
-from kq_env.api.bots import Bot, bot_names
+from kq_env.api.bots import Bot, bot_names, split_level
 from kq_env.arena.dice import HELD_OUT_SEEDS, MAX_SEED
 from kq_env.arena.state import TEAM_NAMES
 from kq_env.errors import KillQuestError, match_name, plain
@@ -44,7 +44,9 @@ def load_bots(campaign: Campaign, trusted: bool = False) -> list[Bot]:
     """
     installed, ruleset = set(map(plain, bot_names())), campaign.setting().ruleset
     for name, team in zip(TEAM_NAMES, campaign.teams, strict=False):
-        if not trusted and (plain(team.bot) not in installed or any(mark in team.bot for mark in "./\\:")):
+        if not trusted and (
+            plain(split_level(team.bot)[0]) not in installed or any(mark in team.bot for mark in "./\\:")
+        ):
             raise KillQuestError(f"{name} was played by {team.bot!r}, which is not an installed bot: give --bot again")
     return [load_typed(team.bot, ruleset) for team in campaign.teams]
 

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
+from kq_agents.levels import Fallible
 from kq_agents.stamp import STAMP_FORMAT, STAMP_KEY, Columns, Stamp
 from kq_env.api.team import Observations, TeamView, blank_observations
-from kq_env.errors import KillQuestError, match_name
+from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import AnyRuleset
 
 # onnxruntime reports to Microsoft unless this is set when it starts. Whatever in this project may import it, the
@@ -25,22 +26,16 @@ __all__ = ["CHAMPIONS", "STAMP_KEY", "Champion", "Stamp", "Trained"]
 INPUTS = ("action_mask", "grid", "observation")
 MAX_BYTES = 256_000_000
 CHAMPIONS = Path(__file__).parent / "champions"
-
-# How often a fighter hesitates, and waits. Otherwise it takes the likeliest action, or at `sampled` draws one.
-# A temperature would not do: the scale of the logits differs from one policy to the next.
-LEVELS = {"easy": 0.4, "normal": 0.15, "hard": 0.0, "sampled": 0.0}
 REDRAWS = 16  # see `protocol.lending`
 
 
 class Trained:
-    """A policy file at one of `LEVELS`. Chance comes from the team's `luck`, so a game replays at any level."""
+    """A policy file. It takes the likeliest action, or if `sampled` draws one by the team's `luck`."""
 
     stateless = True
 
-    def __init__(self, path: str | os.PathLike[str], level: str = "hard") -> None:
-        self.path, self.level = Path(path), match_name("level", level, LEVELS)
-        self.sampled = self.level != "hard"
-        self.redraws = REDRAWS * self.sampled
+    def __init__(self, path: str | os.PathLike[str], sampled: bool = False) -> None:
+        self.path, self.sampled, self.redraws = Path(path), sampled, REDRAWS * sampled
         try:
             with self.path.open("rb") as file:
                 self._model = file.read(MAX_BYTES + 1)
@@ -48,9 +43,12 @@ class Trained:
             raise KillQuestError(f"{path}: {error.strerror}") from None
         if len(self._model) > MAX_BYTES:
             raise KillQuestError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
-        self.version = _version([self._model], self.level)
+        self.version = _version([self._model], sampled)
         self.stamp = self._read_stamp()
         self._columns: dict[AnyRuleset, Columns] = {}
+
+    def sampling(self) -> "Trained":
+        return Trained(self.path, sampled=True)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_session"} | {"_columns": {}}
@@ -112,12 +110,10 @@ class Trained:
         columns = self._columns[team.ruleset]
         observations = columns.inputs(team.observe(vision=self.stamp.vision))
         deciding = observations["action_mask"][..., 1:].any(axis=-1)
-        if LEVELS[self.level]:
-            deciding &= _draws(team) >= LEVELS[self.level]
         actions = np.zeros(deciding.shape, np.int64)
         if deciding.any():
             logits = self.logits({key: array[deciding] for key, array in observations.items()})
-            if self.level == "sampled":
+            if self.sampled:
                 weights = np.exp(logits - logits.max(axis=1, keepdims=True)).cumsum(axis=1)
                 actions[deciding] = (weights > _draws(team)[deciding][:, None] * weights[:, -1:]).argmax(axis=1)
             else:
@@ -142,35 +138,36 @@ def _draws(team: TeamView) -> NDArray[np.float64]:
     return draws
 
 
-def _version(models: list[bytes], level: str) -> str:
-    return f"{hashlib.sha256(b''.join(models)).hexdigest()[:12]}-{level}"
+def _version(models: list[bytes], sampled: bool) -> str:
+    return f"{hashlib.sha256(b''.join(models)).hexdigest()[:12]}-{'sampled' if sampled else 'hard'}"
 
 
 def from_spec(spec: str) -> Trained:
-    """`policy.onnx`, or with a level, `policy.onnx#easy`."""
-    return Trained(spec) if spec.lower().endswith(".onnx") else Trained(*spec.rsplit("#", 1))
+    return Trained(spec)
 
 
 class Champion:
     """The shipped policy of whichever ruleset is being played."""
 
-    level, stateless = "hard", True
+    stateless = True
 
-    def __init__(self) -> None:
-        self.sampled = self.level != "hard"
-        self.redraws = REDRAWS * self.sampled
+    def __init__(self, sampled: bool = False) -> None:
+        self.sampled, self.redraws = sampled, REDRAWS * sampled
         self._policies: dict[str, Trained] = {}
+
+    def sampling(self) -> "Champion":
+        return Champion(sampled=True)
 
     @functools.cached_property
     def version(self) -> str:
-        return _version([file.read_bytes() for file in sorted(CHAMPIONS.glob("*.onnx"))], self.level)
+        return _version([file.read_bytes() for file in sorted(CHAMPIONS.glob("*.onnx"))], self.sampled)
 
     def _policy(self, ruleset: AnyRuleset) -> Trained:
         if ruleset.name not in self._policies:
             file = CHAMPIONS / f"{ruleset.name}.onnx"
             if not file.exists():
                 raise KillQuestError(f"there is no champion for the {ruleset.name} rules; `kq train` can make a policy")
-            self._policies[ruleset.name] = Trained(file, self.level)
+            self._policies[ruleset.name] = Trained(file, self.sampled)
         return self._policies[ruleset.name]
 
     def check(self, ruleset: AnyRuleset) -> None:
@@ -180,9 +177,11 @@ class Champion:
         return self._policy(team.ruleset).act(team)
 
 
-class NormalChampion(Champion):
-    level = "normal"
+class NormalChampion(Fallible):
+    def __init__(self) -> None:
+        super().__init__(Champion(), "normal")
 
 
-class EasyChampion(Champion):
-    level = "easy"
+class EasyChampion(Fallible):
+    def __init__(self) -> None:
+        super().__init__(Champion(), "easy")

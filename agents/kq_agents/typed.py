@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from kq_env.api.bots import Bot, load_bot
+from kq_env.api.bots import Bot, is_url, load_bot, split_level, with_level
 from kq_env.errors import KillQuestError, unknown
 from kq_env.native import digest
 from kq_env.rulesets.base import AnyRuleset
@@ -19,13 +19,9 @@ from kq_env.rulesets.base import AnyRuleset
 _CODE = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<name>[^\W\d]\w*)")
 
 
-def is_url(spec: str) -> bool:
-    return spec.lower().startswith(("http://", "https://"))
-
-
 def names_code(spec: str) -> bool:
-    """Whether it reads `FILE.py:NAME` or `MODULE:NAME`."""
-    return not is_url(spec) and _CODE.fullmatch(spec) is not None
+    """Whether it reads `FILE.py:NAME` or `MODULE:NAME`, with or without a level."""
+    return not is_url(spec) and _CODE.fullmatch(split_level(spec)[0]) is not None
 
 
 def load_typed(spec: str, ruleset: AnyRuleset | None = None) -> Bot:
@@ -34,12 +30,12 @@ def load_typed(spec: str, ruleset: AnyRuleset | None = None) -> Bot:
         raise KillQuestError(f"{spec}: say which bot in the file, as in {spec}:MyBot")
     if not names_code(spec):
         return load_bot(spec, ruleset)
-    module, name = module_of(spec), spec.rpartition(":")[2]
+    module, (name, level) = module_of(spec), split_level(spec.rpartition(":")[2])
     if not hasattr(module, name):
         raise KillQuestError(f"{spec}: {unknown('name', name, [each for each in vars(module) if each[0] != '_'])}")
     found: Any = getattr(module, name)
     try:
-        return load_bot(found() if isinstance(found, type) else found, ruleset)
+        return with_level(load_bot(found() if isinstance(found, type) else found, ruleset), level)
     except Exception as error:
         raise KillQuestError(f"{spec}: {describe(error)}") from None
 

@@ -38,6 +38,8 @@ class Bot(Protocol):
         """
 
 
+LEVELS = ("easy", "normal", "hard")
+
 Policy = Callable[[Observations], SupportsIndex]
 BotSpec = str | os.PathLike[str] | Bot | Policy | Mapping[Any, float]
 Opponents = BotSpec | Sequence[BotSpec]  # one bot for all the other teams, or one for each
@@ -112,6 +114,7 @@ def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
     Args:
         spec: A bot's name, the path of an `.onnx` policy, a URL, an object with `act`, or a function from one
             fighter's observation to its action. A dict from those to weights is a mix, drawn for each episode.
+            A name, path or URL may end in a level: `#easy`, `#normal` or `#hard`.
         ruleset: If given, check that the bot can play it.
 
     Raises:
@@ -123,9 +126,26 @@ def load_bot(spec: BotSpec, ruleset: AnyRuleset | None = None) -> Bot:
     return bot
 
 
+def is_url(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
+def split_level(text: str) -> tuple[str, str | None]:
+    """`NAME#LEVEL` in its two parts; the level is None if there is none. A URL has other settings after `#` too."""
+    parts = re.fullmatch(r"(.+)#(\w*)", text, re.DOTALL)
+    if parts is None or (is_url(text) and parts[2] not in LEVELS):
+        return text, None
+    return parts[1], parts[2]
+
+
+def with_level(bot: Bot, level: str | None) -> Bot:
+    """A bot at a level from `split_level`."""
+    return bot if level is None else cast(Bot, _installed("bot_sources")["level"].load()(bot, level))
+
+
 def names_policy(text: str) -> bool:
     """Whether `text` names a policy file, as `FILE.onnx` or `FILE.onnx#LEVEL`."""
-    return re.search(r"\.onnx(#\w*)?$", text, re.IGNORECASE) is not None
+    return split_level(text)[0].lower().endswith(".onnx")
 
 
 def _find(spec: Any) -> Bot:
@@ -139,16 +159,16 @@ def _find(spec: Any) -> Bot:
         return EachFighter(spec)
     if not isinstance(spec, str | os.PathLike):
         raise KillQuestError(f"a bot is a name, an .onnx file, a URL, an object with act() or a function, not {spec!r}")
-    text = os.fspath(spec)
-    if text.lower().startswith(("http://", "https://")):
+    text, level = split_level(os.fspath(spec))
+    if is_url(text):
         bot = _installed("bot_sources")["url"].load()(text)
-    elif names_policy(text):
+    elif text.lower().endswith(".onnx"):
         bot = _installed("bot_sources")["onnx"].load()(text)
     elif any(mark in text for mark in "./\\"):
         raise KillQuestError(f"{text}: a policy file must be .onnx, and a URL must start with http:// or https://")
     else:
         bot = _installed("bots")[match_name("bot", text, bot_names())].load()()
-    return cast(Bot, bot)
+    return with_level(bot, level)
 
 
 def ask(bot: Bot, team: TeamView) -> NDArray[np.int64]:

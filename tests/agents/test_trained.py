@@ -10,7 +10,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from kq_agents.match import Match, score
-from kq_agents.trained import CHAMPIONS, INPUTS, LEVELS, Stamp, Trained, idle_observations
+from kq_agents.trained import CHAMPIONS, INPUTS, Stamp, Trained, idle_observations
 from kq_env import load_bot
 from kq_env.errors import KillQuestError
 from kq_env.rulesets import get_ruleset
@@ -49,14 +49,6 @@ def test_by_default_it_takes_the_legal_action_of_highest_logit(tmp_path):
     assert (bot.act(team) == (mask * np.arange(mask.shape[-1])).max(axis=-1)).all()
 
 
-@pytest.mark.parametrize("level", ["easy", "normal"])
-def test_an_easier_level_waits_for_its_share_of_decisions_and_otherwise_plays_its_best(tmp_path, level):
-    team = mid_game(GARDEN, games=1000, steps=0).engine.team(0)
-    best, actions = (load_bot(f"{policy(tmp_path)}#{each}").act(team) for each in ("hard", level))
-    assert (actions[actions != best] == 0).all()
-    assert (actions != best).mean() == pytest.approx(LEVELS[level], abs=0.025)
-
-
 def test_sampling_follows_the_softmax_over_legal_actions(tmp_path):
     team = mid_game(GARDEN, games=1000, steps=0).engine.team(0)
     logits, mask = 3.0 * (np.arange(len(RULESET.actions)) == 0), team.observe()["action_mask"]
@@ -67,7 +59,7 @@ def test_sampling_follows_the_softmax_over_legal_actions(tmp_path):
 
 
 def test_sampled_games_replay_alone_in_a_batch_and_across_a_pickle(tmp_path):
-    bot = Trained(policy(tmp_path), "sampled")
+    bot = Trained(policy(tmp_path), sampled=True)
     together = sorted(Match(bot, "random", GARDEN).play(range(8)))
     assert together == sorted(Match(pickle.loads(pickle.dumps(bot)), "random", GARDEN).play(range(8), width=1))
 
@@ -156,11 +148,6 @@ def test_each_champion_is_small_matches_its_fixed_sample_and_beats_hunter(rulese
     np.testing.assert_allclose(logits, sample["logits"], atol=1e-3)
     np.testing.assert_allclose(value, sample["value"], atol=1e-3)
     assert score("champion", "hunter", HOMES[ruleset], 200).interval[0] > 0.5
-
-
-def test_easier_levels_win_less():
-    easy, normal, hard = (score(f"champion-{level}", "hunter", games=200).rate for level in ("easy", "normal", "hard"))
-    assert easy < normal < hard
 
 
 def test_a_champion_plays_without_torch():

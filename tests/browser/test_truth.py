@@ -133,7 +133,8 @@ def test_the_lobby_describes_the_choices_and_opens_on_an_easy_opponent(page):
         settle(page)
         bots = page.locator("#bot option").all_inner_texts()
         assert (bots[0], bots[-1]) == ("Random (harmless)", "Tactician (hardest)")
-        assert page.input_value("#bot") == "champion-easy" and "dawdle" in page.inner_text("#briefing")
+        assert page.input_value("#bot") == "champion" and "trained" in page.inner_text("#briefing")
+        assert page.input_value("#level") == "easy"
         page.check('input[value="killzone"]')
         assert "You field 5 against 5." in page.inner_text("#briefing")
         page.select_option("#roster", "baker_street")
@@ -142,3 +143,4 @@ def test_the_lobby_describes_the_choices_and_opens_on_an_easy_opponent(page):
         inspect(page, "lobby")
         press(page, "#start")
         assert page.locator(".card.red").count() == 4
+        assert "champion#easy" in page.inner_text(".cards").lower()

@@ -55,6 +55,12 @@ def run(out, *bots, stop_after=None, **keys):
     return run_league(bots, out, short(), 8, anchors=["hunter"], progress=progress, **keys), amounts[0]
 
 
+def test_a_url_at_a_level_is_still_remote(spy, tmp_path):
+    table, _ = run(tmp_path, f"{spy.url}#deadline=9#easy")
+    assert sorted(bot["remote"] for bot in table["bots"]) == [False, True]
+    assert list(spy.maps.values()) == [1] * 8
+
+
 def test_a_match_has_a_secret_seed_that_repeats_it(spy):
     first, second = score(spy.url, "hunter", short(), 10), score("hunter", spy.url, short(), 10)
     assert first.seed != second.seed and list(spy.maps.values()) == [1] * 20

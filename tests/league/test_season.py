@@ -106,6 +106,12 @@ def save_indifferent_policy(path, ruleset):
     path.write_bytes(model.SerializeToString())
 
 
+def test_each_level_of_a_bot_is_an_entrant_of_its_own(tmp_path):
+    bots = by_name(league(tmp_path, "Hunter#Easy", "hunter#normal", games=2))
+    assert {*bots} == {"hunter", "hunter#easy", "hunter#normal"}
+    assert len({bot["version"] for bot in bots.values()}) == 3
+
+
 def test_a_policy_file_enters_with_its_version_and_manner(tmp_path):
     file = tmp_path / "policy.onnx"
     save_indifferent_policy(file, snowballs().ruleset)

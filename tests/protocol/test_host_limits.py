@@ -23,7 +23,7 @@ from support.policies import SAMPLES, inputs_for, sampled_views
 from support.suite import scenario
 
 SERVICE = Service()
-BOTS = ["hunter", "ambusher", "tactician", "champion", "champion-easy", "random", "planner"]
+BOTS = ["hunter", "ambusher", "tactician", "champion", "tactician#easy", "random", "planner"]
 GUNMAN = {"name": "Watson", "stats": {"dex": 18}, "gear": [".38 revolver"]}
 ARCHER = {"hp": 100, "move": 3, "range": 4, "accuracy": 0.8, "damage": 35}
 

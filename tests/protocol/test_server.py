@@ -47,6 +47,12 @@ def test_the_bots_the_schema_and_the_pages_are_served(web):
         assert "https://" not in text and "<script" in text
 
 
+def test_a_level_is_escaped_in_a_path(web):
+    view = web.post("/v1/matches", json={"scenario": "snowballs", "bot": "hunter#easy"}).json()["view"]
+    assert web.post("/v1/bots/hunter%23easy", json={"view": view}).json()["declarations"]
+    assert "did you mean 'easy'" in web.post("/v1/bots/hunter%23esay", json={"view": view}).json()["error"]
+
+
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "field"),
     [

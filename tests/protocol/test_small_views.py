@@ -149,18 +149,16 @@ def test_a_default_that_no_view_could_be_given_is_refused():
         span(0, 3, default=4)
 
 
-def test_with_no_round_an_easy_champion_never_stalls_and_each_fighter_still_hesitates():
-    watson = small()["fighters"][2]
-    waits = []
+def test_with_no_round_an_easy_bot_repeats_itself_and_still_makes_mistakes():
+    watson, mistakes = small()["fighters"][2], []
+    watson["roster"]["stats"] = {"dex": 18}
     for hp, y in itertools.product(range(1, 9), range(4)):
-        moriarty = small()["fighters"][0] | {"at": [0, y], "state": {"hp": hp}}
-        team = [watson | {"at": [3, row]} for row in range(4)]
-        view = small(map={"width": 6, "height": 4}, fighters=[moriarty, *team])
-        assert orders("champion-easy", view) == orders("champion-easy", view)
-        assert orders("champion-easy", view | {"fighters": [moriarty, watson]})[0]["verb"] != "wait"
-        waits.append([order["verb"] == "wait" for order in orders("champion-easy", view)])
-    assert not np.all(waits, axis=1).any()
-    assert np.mean(waits, axis=0) == pytest.approx([0.4] * 4, abs=0.25)
+        moriarty = small()["fighters"][0] | {"at": [3, y], "state": {"hp": hp}}
+        view = small(map={"width": 6, "height": 4}, fighters=[moriarty, watson])
+        (order,) = orders("hunter#normal", view)
+        assert [order] == orders("hunter#normal", view) and order["target"] == 0
+        mistakes.append([order] != orders("hunter", view))
+    assert 0.1 < np.mean(mistakes) < 0.7
 
 
 def test_with_no_round_hunter_does_not_stop_at_its_first_waypoint():

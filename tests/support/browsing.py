@@ -69,6 +69,7 @@ def start(page, url, name, bot="random"):
     settle(page)
     page.click(f'input[value="{name}"]')
     page.select_option("#bot", bot)
+    page.select_option("#level", "hard")
     press(page, "#start")
 
 

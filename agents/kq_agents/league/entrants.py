@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kq_agents.levels import at_full_strength
 from kq_agents.match import Forfeit, is_remote
 from kq_agents.planner import Planner
 from kq_agents.scripted.base import Scripted
@@ -31,7 +32,7 @@ class Identity(NamedTuple):
         play = "scripted" if isinstance(bot, Scripted | Planner) else "unstated"
         if hasattr(bot, "sampled"):
             play = "sampled" if bot.sampled else "greedy"
-        file = Path(inspect.getfile(module_of(spec) if names_code(spec) else type(bot)))
+        file = Path(inspect.getfile(module_of(spec) if names_code(spec) else type(at_full_strength(bot))))
         return cls(str(getattr(bot, "version", "")), play, digest([file]), is_remote(bot))
 
 

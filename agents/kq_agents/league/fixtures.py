@@ -10,12 +10,13 @@ from pydantic import BaseModel
 from kq_agents.killquest.tactician import Tactician
 from kq_agents.league.entrants import Entrant, Refereed
 from kq_agents.league.watchdog import Watched
+from kq_agents.levels import Fallible
 from kq_agents.match import Match, Result, derived_seed
 from kq_agents.planner import Planner
 from kq_agents.protocol.remote import RemoteBot
 from kq_agents.scripted.base import Scripted
-from kq_agents.typed import is_url, load_typed, names_code
-from kq_env.api.bots import bot_names, load_bot, names_policy
+from kq_agents.typed import load_typed, names_code
+from kq_env.api.bots import LEVELS, bot_names, is_url, load_bot, names_policy, split_level, with_level
 from kq_env.errors import KillQuestError, match_name
 from kq_env.native import digest
 from kq_env.native.kernels import home
@@ -78,7 +79,7 @@ def fingerprint(scenario: Scenario) -> str:
 
 @functools.cache
 def _code(ruleset: AnyRuleset) -> str:
-    return digest([*ruleset.sources, home(Scripted), home(Tactician), home(Planner)])
+    return digest([*ruleset.sources, home(Scripted), home(Tactician), home(Planner), home(Fallible)])
 
 
 def enter(typed: str, terms: Terms) -> Entrant:
@@ -90,7 +91,10 @@ def enter(typed: str, terms: Terms) -> Entrant:
         source, _, attribute = typed.rpartition(":")
         spec = f"{Path(source).absolute()}:{attribute}" if source.endswith(".py") else typed
     elif not any(mark in typed for mark in "./\\"):
-        name = spec = match_name("bot", typed, bot_names())
+        bare, level = split_level(typed)
+        name = spec = match_name("bot", bare, bot_names())
+        if level is not None:
+            name = spec = f"{name}#{match_name('level', level, [*LEVELS, 'sampled'])}"
     elif not is_url(typed):
         spec = str(Path(typed).absolute())
     return Entrant(name, spec, player(spec, terms).identity)
@@ -103,7 +107,7 @@ def _our_bots() -> set[str]:
 
 def is_sealed(entrant: Entrant) -> bool:
     """Whether its identity covers all that it plays by. Anyone's Python may read any file."""
-    return entrant.spec in _our_bots() or (names_policy(entrant.spec) and not entrant.identity.remote)
+    return split_level(entrant.spec)[0] in _our_bots() or (names_policy(entrant.spec) and not entrant.identity.remote)
 
 
 def player(spec: str, terms: Terms) -> Refereed | Watched:
@@ -111,9 +115,10 @@ def player(spec: str, terms: Terms) -> Refereed | Watched:
     ruleset = terms.scenario.ruleset
     key = spec, ruleset.name, terms.deadline
     if key not in _players:
+        bare, level = split_level(spec)
         if is_url(spec):
-            _players[key] = Refereed(spec, load_bot(RemoteBot(spec, terms.deadline), ruleset))
-        elif spec in _our_bots():
+            _players[key] = Refereed(spec, with_level(load_bot(RemoteBot(bare, terms.deadline), ruleset), level))
+        elif bare in _our_bots():
             _players[key] = Refereed(spec, load_typed(spec, ruleset))
         else:
             _players[key] = Watched(spec, ruleset, terms.deadline)

@@ -13,26 +13,26 @@ _SHIPPED = {
     "random": ("harmless", "Gives any legal order. Good for learning the controls."),
     "coward": ("easy", "Runs from whoever it sees, and fights when it cannot run."),
     "camper": ("easy", "Stays where it arrived, and attacks whoever comes into reach."),
-    "stacker": ("medium", "Hunts with its whole team on one square."),
-    "champion-easy": ("easy", "The trained champion, but its fighters often dawdle."),
+    "champion-easy": ("easy", "The trained champion, but its fighters make many mistakes."),
     "ambusher": ("medium", "Hides round corners, and springs when you come close."),
     "hunter": ("medium", "Comes looking for you, and takes the best attack in sight."),
+    "stacker": ("medium", "Hunts with its whole team on one square."),
     "champion-normal": ("medium", "The trained champion, with the odd lapse."),
     "planner": ("hard", "Plays out possible futures before each order."),
-    "champion": ("hard", "A trained network, at full strength."),
+    "champion": ("hard", "A trained network."),
     "tactician": ("hardest", "Works out the odds as a team, and plays for the objective."),
 }
-_ALIASES = {"champion-hard": "champion"}
+_ALIASES = {"champion-easy": "champion#easy", "champion-normal": "champion#normal", "champion-hard": "champion"}
 
 
 def describe_bot(name: str) -> BotDescription:
     """Of a shipped bot. Nothing is known of any other."""
-    if name in _ALIASES:
-        return describe_bot(_ALIASES[name]) | {"same_as": _ALIASES[name]}
+    alias: BotDescription = {"same_as": _ALIASES[name]} if name in _ALIASES else {}
+    name = name if name in _SHIPPED else _ALIASES.get(name, name)
     if name not in _SHIPPED:
         return {}
     difficulty, about = _SHIPPED[name]
-    return {"rank": list(_SHIPPED).index(name) + 1, "difficulty": difficulty, "about": about}
+    return alias | {"rank": list(_SHIPPED).index(name) + 1, "difficulty": difficulty, "about": about}
 
 
 def line_up_of(ruleset: AnyRuleset, rosters: Sequence[Roster]) -> LineUp:

@@ -1,14 +1,17 @@
 """One bot, shared by every client of a service."""
 
+import copy
 import functools
 import hashlib
 import logging
 import threading
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
+from kq_agents.levels import at_full_strength, at_level
 from kq_agents.protocol.hosting import Refusal
 from kq_agents.protocol.remote import JsonBot
 from kq_agents.protocol.views import view_of
@@ -32,9 +35,16 @@ class LentBot:
         self.name, self.bot = name, bot
         self._stateless = getattr(bot, "stateless", False)
         # Anything else that one of our own bots raises is a bug of ours, and must not pass for the operator's.
-        self._failures = KillQuestError if type(bot).__module__.startswith("kq_agents.") else Exception
+        ours = type(at_full_strength(bot)).__module__.startswith("kq_agents.")
+        self._failures = KillQuestError if ours else Exception
         self._locks: dict[str, threading.Lock] = {}
         self._observed: set[str] = set()
+
+    def at_level(self, level: str) -> Self:
+        """It shares this one's locks, since it asks the same bot."""
+        lent = copy.copy(self)
+        lent.name, lent.bot = f"{self.name}#{level}", at_level(self.bot, level)
+        return lent
 
     def _lock(self, ruleset: AnyRuleset) -> threading.Lock:
         return self._locks.setdefault(ruleset.name if self._stateless else "", threading.Lock())

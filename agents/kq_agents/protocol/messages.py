@@ -217,6 +217,8 @@ class BotEntry(BotDescription):
 class BotList(TypedDict):
     protocol: Literal[1]
     bots: list[BotEntry]
+    levels: list[str]
+    """Any bot can be named with one of these, as in `tactician#easy`. In a URL's path, `#` is `%23`."""
 
 
 @with_config(OPEN_ENDED)

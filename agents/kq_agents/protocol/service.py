@@ -15,7 +15,7 @@ from kq_agents.protocol.hosting import HostedMatch, Lobby, Refusal
 from kq_agents.protocol.lending import LentBot
 from kq_agents.protocol.messages import PROTOCOL
 from kq_agents.protocol.situation import Situation
-from kq_env.api.bots import BotSpec, bot_names, load_bot
+from kq_env.api.bots import LEVELS, BotSpec, bot_names, load_bot, split_level
 from kq_env.api.tasks import find_task
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.errors import KillQuestError, unknown
@@ -86,7 +86,7 @@ class Service:
             }
             for name in self._bot_names
         ]
-        return {"protocol": PROTOCOL, "bots": entries}
+        return {"protocol": PROTOCOL, "bots": entries, "levels": list(LEVELS)}
 
     def scenarios(self) -> messages.ScenarioList:
         """List the scenarios that can be hosted."""
@@ -125,7 +125,7 @@ class Service:
 
     def decide(self, bot: str, question: Any) -> messages.Decision:
         """Ask a bot for a team's declarations, in a game that you run yourself."""
-        lent = self._bot(_listed("bot", bot, self._bot_names, 404))
+        lent = self._chosen_bot(bot, 404)
         situation = Situation(question, self._compiled)
         _check_plays(lent, situation.team.ruleset)
         return situation.decision(lent)
@@ -142,7 +142,7 @@ class Service:
         scenario, usual = task.scenario, task.opponent or self._bot_names[0]
         if isinstance(usual, Mapping):
             (usual,) = self._seeds.choices(list(usual), list(usual.values()))
-        lent = self._bot(_listed("bot", wanted.get("bot", str(usual)), self._bot_names))
+        lent = self._chosen_bot(wanted.get("bot", str(usual)))
         seat = str(task.options.get("team", scenario.teams[0]))
         team = scenario.teams.index(_listed("team", wanted.get("team", seat), scenario.teams))
         _check_plays(lent, scenario.ruleset)
@@ -181,6 +181,16 @@ class Service:
         """Forget a match."""
         self._lobby.find(match, remove=True)
         return {"protocol": PROTOCOL}
+
+    def _chosen_bot(self, wanted: str, status: int = 422) -> LentBot:
+        """A listed bot, as NAME or NAME#LEVEL."""
+        name, level = (wanted, None) if wanted in self._bot_names else split_level(wanted)
+        lent = self._bot(_listed("bot", name, self._bot_names, status))
+        if level is None:
+            return lent
+        if level not in LEVELS:
+            raise Refusal(status, "bot", unknown("level", level[:60], LEVELS))
+        return self._bots.get(wanted) or self._bots.setdefault(wanted, lent.at_level(level))
 
     def _bot(self, name: str) -> LentBot:
         return self._bots.get(name) or self._bots.setdefault(name, LentBot(name, load_bot(name)))

@@ -1,6 +1,8 @@
 // Choosing a battle, a side, a team and an opponent.
 
-const FIRST_OPPONENT = "easy";
+const FIRST_OPPONENT = "champion";
+const FULL_STRENGTH = "hard";
+const MISTAKES = { easy: "many mistakes", normal: "some mistakes", hard: "its best" };
 
 function offer(id, choices, usual) {
   const kept = choices.some(([value]) => value === byId(id).value) ? byId(id).value : usual;
@@ -10,7 +12,7 @@ function offer(id, choices, usual) {
 const sizeOf = ({ fewest, most }) => (fewest === most ? String(most) : `${fewest} to ${most}`);
 
 class Lobby {
-  constructor({ bots }, { scenarios }) {
+  constructor({ bots, levels }, { scenarios }) {
     this.bots = bots.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
     this.scenarios = scenarios;
     const isMain = ({ name, ruleset }) => name === ruleset;
@@ -19,11 +21,13 @@ class Lobby {
     const rank = ([title]) => (title === scenarios[0].title ? 0 : title === "Missions" ? 1 : 2);
     refill(byId("scenarios"), [...shelves].toSorted((a, b) => rank(a) - rank(b)).map(shelf));
     for (const id of ["team", "roster", "bot"]) byId(id).onchange = () => this.brief();
+    offer("level", levels.map((level) => [level, `${titled(level)}: ${MISTAKES[level]}`]), levels[0]);
     this.choose(scenarios[0]);
   }
 
   get wanted() {
-    const [team, bot, roster] = ["team", "bot", "roster"].map((id) => byId(id).value);
+    const [team, name, level, roster] = ["team", "bot", "level", "roster"].map((id) => byId(id).value);
+    const bot = level === FULL_STRENGTH ? name : `${name}#${level}`;
     return { scenario: this.scenario.name, team, bot, ...(roster && { roster }) };
   }
 
@@ -49,7 +53,7 @@ class Lobby {
     const role = (team) => (scenario.defender == null ? "" : team === scenario.defender ? ": defend" : ": attack");
     const able = this.bots.filter((bot) => bot.rulesets.includes(scenario.ruleset) && !bot.same_as);
     const named = (name) => [name, `${scenario.line_ups.rosters[name].name} (${sizeOf(scenario.line_ups.rosters[name])})`];
-    const first = able.find((bot) => bot.difficulty === FIRST_OPPONENT) ?? able[0];
+    const first = able.find((bot) => bot.name === FIRST_OPPONENT) ?? able[0];
     offer("team", scenario.teams.map((team) => [team, titled(team) + role(team)]));
     offer("roster", [["", "As dealt"], ...scenario.rosters.map(named)]);
     offer("bot", able.map((bot) => [bot.name, titled(bot.name) + (bot.difficulty ? ` (${bot.difficulty})` : "")]), first?.name);
@@ -57,7 +61,7 @@ class Lobby {
   }
 
   brief() {
-    const { team, bot, roster } = this.wanted;
+    const [{ team, roster }, bot] = [this.wanted, byId("bot").value];
     const { teams, line_ups: lineUps } = this.scenario;
     const own = roster ? lineUps.rosters[roster] : lineUps.teams[team];
     const others = teams.filter((each) => each !== team).map((each) => sizeOf(lineUps.teams[each]));
