@@ -1,4 +1,4 @@
-"""Run jobs here, or over a Ray cluster."""
+"""Run jobs over a Ray cluster."""
 
 import contextlib
 import functools
@@ -17,14 +17,20 @@ from kq_env.native import cache_folder
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
+log = logging.getLogger("killquest")
+
 RETRIES = 8  # for a job whose worker or machine is lost
 _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
 
-def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | None = None) -> Iterator[Done]:
-    """Yield `function(job)` for each job, as they finish. `address` is Ray's: `HOST:PORT`, `auto` or `local`."""
-    if address is None or not jobs:
-        yield from map(function, jobs)
+def spread(
+    function: Callable[[Job], Done], jobs: Sequence[Job], address: str, most_cores: int = 1, gpu: bool = False
+) -> Iterator[Done]:
+    """Yield `function(job)` for each job, as they finish. `address` is Ray's: `HOST:PORT`, `auto` or `local`.
+
+    Each job reserves a GPU if it needs one, and as many of `most_cores` as keep no other waiting: see `task_cores`.
+    """
+    if not jobs:
         return
     if address == "auto":
         address = os.environ.get("RAY_ADDRESS") or address  # as Ray would; it may say `local`
@@ -42,7 +48,13 @@ def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | 
                 stack.enter_context(ray.init(address, logging_level=logging.ERROR))
         except (ConnectionError, ValueError) as error:
             raise KillQuestError(f"Ray at {address}: {error}") from None
-        task: Any = ray.remote(max_retries=RETRIES)(lambda job: function(job))
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
+        if gpu and not any(node.get("GPU") for node in nodes):
+            if address == "local":
+                raise KillQuestError("Ray at local: finds no GPU on this machine")
+            log.warning("Ray at %s has no GPU now. Waiting for a machine that has one to join it.", address)
+        cores = _share(nodes, len(jobs), most_cores, gpu)
+        task: Any = ray.remote(max_retries=RETRIES, num_cpus=cores, num_gpus=int(gpu))(lambda job: function(job))
         running = [task.remote(job) for job in jobs]
         while running:
             finished, running = ray.wait(running)
@@ -52,6 +64,22 @@ def spread(function: Callable[[Job], Done], jobs: Sequence[Job], address: str | 
                 raise error.cause if isinstance(error.cause, KillQuestError) else error from None
             except ray.exceptions.RayError as error:
                 raise KillQuestError(f"Ray at {address}: {error}") from None
+
+
+def _share(nodes: Sequence[Mapping[str, float]], jobs: int, most_cores: int, gpu: bool) -> int:
+    """The most cores for each job with which as many run at once as would with one."""
+
+    def at_once(cores: int) -> float:
+        return min(jobs, sum(min(node.get("CPU", 0) // cores, node.get("GPU", 0) if gpu else jobs) for node in nodes))
+
+    return max(cores for cores in range(1, most_cores + 1) if at_once(cores) == at_once(1)) if at_once(1) else 1
+
+
+def task_cores() -> int:
+    """Within a job, the cores that were reserved for it. Ray does not stop it from taking more."""
+    import ray
+
+    return int(ray.get_runtime_context().get_assigned_resources()["CPU"])  # type: ignore[no-untyped-call]
 
 
 @contextlib.contextmanager

@@ -174,6 +174,7 @@ class Match:
         """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step."""
         teams = len(self.scenario.teams)
         period = 1 if self.team is not None else 2 * teams if teams > 2 else 2
+        period //= math.gcd(period, numbers.step)
         for start in range(min(period, len(numbers))):
             yield from self._play_alike(numbers[start::period], width, watch)
 
@@ -190,7 +191,7 @@ class Match:
             actions, forfeits = self._declarations(engine, seating)
             frame = engine.advance(PLAY, actions, observe=False)
             if frame.flags[WAS_MASKED].any():
-                self._note_masked(frame.flags[WAS_MASKED], seating)
+                self._find_masked(frame.flags[WAS_MASKED], seating)
             if watch:
                 watch(engine, actions)
             free = sorted({*np.flatnonzero(frame.outcomes != ONGOING).tolist(), *(row for row, _ in forfeits)})
@@ -228,13 +229,16 @@ class Match:
                 forfeits |= {(row, side): reason for row, reason in forfeit.reasons.items()}
         return engine.checked_actions(np.concatenate(actions, axis=1), self.scenario.first[-1]), forfeits
 
-    def _note_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
+    def _find_masked(self, masked: NDArray[np.bool_], seating: Sequence[int]) -> None:
         first = self.scenario.first
         for team, side in enumerate(seating):
-            if not self.masked[side] and masked[:, first[team] : first[team + 1]].any():
-                self.masked[side] = True
-                if self.warns:
-                    log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
+            if masked[:, first[team] : first[team + 1]].any():
+                self.note_masked(side)
+
+    def note_masked(self, side: int) -> None:
+        if self.warns and not self.masked[side]:
+            log.warning("%s declared actions that were not legal; they count as waiting.", _SIDES[side])
+        self.masked[side] = True
 
 
 def _result_of(outcome: int, seating: Sequence[int], forfeits: tuple[str, str]) -> tuple[int | None, Ending]:

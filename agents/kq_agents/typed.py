@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,7 @@ from kq_env.native import digest
 from kq_env.rulesets.base import AnyRuleset
 
 _CODE = re.compile(r"(?P<module>.+\.py|[\w.]+):(?P<name>[^\W\d]\w*)")
+FILES: dict[str, Path] = {}  # those that have been run, by their modules' names
 
 
 def names_code(spec: str) -> bool:
@@ -26,18 +28,27 @@ def names_code(spec: str) -> bool:
 
 def load_typed(spec: str, ruleset: AnyRuleset | None = None) -> Bot:
     """NAME may be a bot, a class of bot that takes no arguments, or a function of one fighter's observation."""
+    return maker_of(spec, ruleset)()
+
+
+def maker_of(spec: str, ruleset: AnyRuleset | None = None) -> Callable[[], Bot]:
+    """As `load_typed`, but any code is read only now. Each call of the result makes a new instance of a class."""
     if spec.endswith(".py") and not is_url(spec):
         raise KillQuestError(f"{spec}: say which bot in the file, as in {spec}:MyBot")
     if not names_code(spec):
-        return load_bot(spec, ruleset)
+        return lambda: load_bot(spec, ruleset)
     module, (name, level) = module_of(spec), split_level(spec.rpartition(":")[2])
     if not hasattr(module, name):
         raise KillQuestError(f"{spec}: {unknown('name', name, [each for each in vars(module) if each[0] != '_'])}")
     found: Any = getattr(module, name)
-    try:
-        return with_level(load_bot(found() if isinstance(found, type) else found, ruleset), level)
-    except Exception as error:
-        raise KillQuestError(f"{spec}: {describe(error)}") from None
+
+    def make() -> Bot:
+        try:
+            return with_level(load_bot(found() if isinstance(found, type) else found, ruleset), level)
+        except Exception as error:
+            raise KillQuestError(f"{spec}: {describe(error)}") from None
+
+    return make
 
 
 def module_of(spec: str) -> ModuleType:
@@ -62,6 +73,7 @@ def _run_file(path: Path) -> ModuleType:
         except BaseException:
             del sys.modules[name]
             raise
+        FILES[name] = path
     return sys.modules[name]
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption
+from kq_cli.options import ANY_BOT, CoresOption, JsonOption, ScenarioOption
 from kq_cli.terminal import progress_bar, say, say_json
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def command(
     games: Annotated[int, typer.Option(help="Unseen battles for each win rate reported.")] = 2000,
     seed: Annotated[int, typer.Option(help="The same seed and options give the same team.")] = 0,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    cores: CoresOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Search for a strong legal KILLQUEST roster, and write it as TOML."""
@@ -58,12 +59,13 @@ def command(
                 team=team,
                 progress=advance,
                 so_far=checkpoint.try_to_save,
+                cores=cores,
             )
         checkpoint.save(roster)
         if not as_json:
             say(roster_text(roster))
         records = {
-            name: trial(roster, setting, against=rival, bot=player, games=games, seed=seed, team=team)
+            name: trial(roster, setting, against=rival, bot=player, games=games, seed=seed, team=team, cores=cores)
             for name, rival in {f"{setting.name}'s own teams": None, **rivals}.items()
         }
     if as_json:

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption
+from kq_cli.options import ANY_BOT, CoresOption, JsonOption
 from kq_cli.terminal import progress_bar, say, say_json, say_table
 
 RESULTS, PICTURE = "evaluation.json", "evaluation.png"
@@ -23,7 +22,7 @@ def command(
     ] = None,
     games: Annotated[int, typer.Option(help="Of each task.")] = 1000,
     seed: Annotated[int | None, typer.Option(help="Chooses the games. [default: 0, but secret with a URL]")] = None,
-    cores: Annotated[int | None, typer.Option(help="[default: all that it may use]")] = None,
+    cores: CoresOption = None,
     out: Annotated[Path | None, typer.Option(help="For the JSON and picture. [default: new, under runs/]")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -38,7 +37,6 @@ def command(
             raise KillQuestError(f"{out / name}: already exists, and is left as it is")
         check_writable((out or Path("runs", "evaluation")) / name)
     with redirect_stdout(sys.stderr), progress_bar("Playing") as advance:  # what a bot prints is not a result
-        cores = _usable_cores() if cores is None else cores
         evaluation = evaluate(bot, tasks or (), games, seed, cores=cores, progress=advance)
     folder = out or _new_folder()
     write_atomically(folder / RESULTS, json.dumps(evaluation, indent=2).encode() + b"\n")
@@ -48,10 +46,6 @@ def command(
     _say_tables(evaluation)
     say(f"\nSeed {evaluation['seed']}. Saved as {folder / RESULTS} and {folder / PICTURE}")
     return None
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _new_folder() -> Path:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption
+from kq_cli.options import ANY_BOT, CoresOption, JsonOption, ScenarioOption
 from kq_cli.terminal import progress_bar, say, say_json, say_table
 
 
@@ -19,6 +19,7 @@ def command(
     deadline: Annotated[float, typer.Option(help="Seconds for each answer of a Python bot or a URL.")] = 5.0,
     anchor: Annotated[list[str] | None, typer.Option(metavar="BOT", help="Fix the scale by these instead.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")] = None,
+    cores: CoresOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Rate bots in a round robin. Run it again to resume, or to add bots."""
@@ -46,6 +47,7 @@ def command(
             anchors=anchor or (),
             deadline=deadline,
             ray=ray,
+            cores=cores,
             progress=advance,
         )
     if as_json:

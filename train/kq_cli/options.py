@@ -11,4 +11,7 @@ ANY_BOT = (
 
 ScenarioOption = Annotated[str, typer.Option("--scenario", help="A name (see `kq list`) or a TOML file.")]
 SeedOption = Annotated[int, typer.Option("--seed", help="Chooses the games, from seeds that training never draws.")]
+CoresOption = Annotated[
+    int | None, typer.Option("--cores", help="It changes no result. [default: all that it may use]")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]

@@ -2,14 +2,14 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import redirect_stdout
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kq_cli.options import ANY_BOT, JsonOption, ScenarioOption
+from kq_cli.options import ANY_BOT, CoresOption, JsonOption, ScenarioOption
 from kq_cli.terminal import progress_bar, say, say_json
 
 
@@ -21,19 +21,22 @@ def command(
     team: Annotated[str | None, typer.Option(help="Keep the first bot on this team, such as red in a mission.")] = None,
     seed: Annotated[int | None, typer.Option(help="Chooses the games. [default: 0, but secret with a URL]")] = None,
     replay: Annotated[Path | None, typer.Option(help="Save the first game to this new file, for `kq view`.")] = None,
+    cores: CoresOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Narrate a game between two bots, or score many."""
     from kq_agents.commentary import Commentary
-    from kq_agents.match import MAX_GAMES, A, B, ForfeitWatch, Match, Score, opponent_name
+    from kq_agents.match import MAX_GAMES, A, B, ForfeitWatch, Match, Result, Score, opponent_name
+    from kq_agents.sharing import play_shared
     from kq_agents.typed import load_typed
+    from kq_agents.workers import checked_cores
     from kq_env.api.engine import whole_number
     from kq_env.api.tasks import find_task
     from kq_env.errors import KillQuestError
     from kq_env.replay import record, save_replay
     from kq_env.scenarios.files import check_writable
 
-    numbers = range(whole_number("--games", games, 1, MAX_GAMES))
+    numbers, cores = range(whole_number("--games", games, 1, MAX_GAMES)), checked_cores(cores)
     if replay and replay.exists():
         raise KillQuestError(f"{replay}: already exists, and is left as it is")
     if replay:
@@ -49,12 +52,17 @@ def command(
         commentary.close(first)
         if replay:
             save_replay(record(setting, first.seed, commentary.declarations, players), replay)
-        winners, endings = Counter[int | None](), Counter[str]()
-        with progress_bar("Playing", games) as advance:
-            for result in ForfeitWatch()(chain([first], match.play(numbers[1:])), (a, b)):
+        winners, endings, watch = Counter[int | None](), Counter[str](), ForfeitWatch()
+
+        def count(results: Iterable[Result]) -> None:
+            for result in watch(results, (a, b)):
                 winners[result.winner] += 1
                 endings[result.ending] += 1
                 advance(1)
+
+        with progress_bar("Playing", games) as advance:
+            count([first])
+            play_shared(match, numbers[1:], cores, count)
     score = Score(winners[A], winners[B], winners[None])
     low, high = score.interval
     if as_json:

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kq_agents.cluster import spread
+import torch
+
+from kq_agents.cluster import spread, task_cores
 from kq_agents.trained import Trained
+from kq_env.errors import KillQuestError
 from kq_env.scenarios.files import write_atomically
 from kq_train import curves
 from kq_train.checkpoints import POLICY, Point
@@ -19,6 +22,7 @@ from kq_train.trainer import Trainer, Watcher, checked_device, new_network
 
 Result = dict[str, Any]
 Files = dict[str, bytes]
+MOST_CORES = 2  # that one run makes good use of
 
 
 def _no_watcher(history: list[Point]) -> None:
@@ -69,6 +73,8 @@ def train_seeds(
     """A run for each seed, one after another here or all at once on a Ray cluster. Finished seeds are kept."""
     if ray is None:
         checked_device(device)
+    elif device not in ("cpu", "cuda"):
+        raise KillQuestError(f"device {device!r}: with --ray it must be cpu or cuda, as Ray chooses each seed's GPU")
     with claimed(folder, settings(plan, seeds) | {"folder_per_seed": True}):
         waiting = [seed for seed in seeds if not (seed_folder(folder, seed) / RESULT).exists()]
         if ray is None:
@@ -76,7 +82,7 @@ def train_seeds(
                 train(plan, seed_folder(folder, seed), seed, device, watch)
         else:
             jobs = [(plan, device, seed, _packed(seed_folder(folder, seed))) for seed in waiting]
-            for seed, files in spread(_train_remotely, jobs, ray):
+            for seed, files in spread(_train_remotely, jobs, ray, MOST_CORES, gpu=device == "cuda"):
                 _unpack(files, seed_folder(folder, seed))
         results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
         _report(plan, folder, results)
@@ -87,6 +93,7 @@ def train_seeds(
 def _train_remotely(job: tuple[Plan, str, int, Files]) -> tuple[int, Files]:
     """A worker shares no disk with the machine that asked, so a run's files travel there and back."""
     plan, device, seed, files = job
+    torch.set_num_threads(task_cores())
     with tempfile.TemporaryDirectory() as scratch:
         _unpack(files, Path(scratch))
         train(plan, Path(scratch), seed, device)

@@ -1,9 +1,13 @@
 """How teams fare when one bot plays every side."""
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 
 from kq_agents.match import MAX_GAMES, Match, Score
+from kq_agents.sharing import cores_for, in_blocks
+from kq_agents.workers import checked_cores
 from kq_env.api.bots import BotSpec
 from kq_env.api.engine import Engine, whole_number
 from kq_env.api.team import team_number
@@ -23,7 +27,7 @@ class TrialMatch(Match):
         return super().seed_of(number) - HELD_OUT_SEEDS
 
 
-def tally(match: Match, team: int, games: int) -> NDArray[np.int64]:
+def tally(match: Match, team: int, games: range) -> NDArray[np.int64]:
     """Wins, losses and draws, for each of the rosters that a team draws from."""
     counts = np.zeros((len(match.scenario.rosters[team]), 3), np.int64)
 
@@ -33,7 +37,7 @@ def tally(match: Match, team: int, games: int) -> NDArray[np.int64]:
             counts[rosters[row, team], WINS if outcomes[row] == team else DRAWS if outcomes[row] < 0 else LOSSES] += 1
 
     # An odd-numbered game exchanges the bots, and here they are the same: it would repeat the game before.
-    for _ in match.play(range(0, 2 * games, 2), watch=count_ended):
+    for _ in match.play(range(2 * games.start, 2 * games.stop, 2 * games.step), watch=count_ended):
         pass
     return counts
 
@@ -47,10 +51,12 @@ def trial(
     games: int = 2000,
     seed: int = 0,
     team: int | str = "red",
+    cores: int | None = 1,
 ) -> Score:
     """Evaluate a roster on held-out seeds, with `bot` playing every side.
 
     It plays `games` games as `team`, against the roster `against`, or else against the scenario's own teams.
+    `cores` is as for `draft`.
 
     Returns:
         The roster's wins, losses and draws.
@@ -59,4 +65,9 @@ def trial(
     seat = team_number(scenario.teams, team)
     rivals = {other: [against] for other in range(len(scenario.teams)) if against}
     match = Match(bot, bot, scenario.with_rosters({**rivals, seat: [roster]}), seed)
-    return Score(*tally(match, seat, whole_number("games", games, 1, MAX_GAMES // 2))[0].tolist())
+    numbers, counts = range(whole_number("games", games, 1, MAX_GAMES // 2)), list[NDArray[np.int64]]()
+    if (cores := cores_for(match.bots, checked_cores(cores))) == 1:
+        counts.append(tally(match, seat, numbers))
+    else:
+        in_blocks(functools.partial(tally, match, seat), numbers, cores, scenario, counts.append)
+    return Score(*np.sum(counts, axis=0)[0].tolist())

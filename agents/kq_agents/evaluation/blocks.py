@@ -1,22 +1,17 @@
 """A block is some of one task's games. Each is played from a clean start, so it matters not which process plays it."""
 
 import contextlib
-import multiprocessing
-import os
 import pickle
 import random
-import signal
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kq_agents.match import A, Match, Result
 from kq_agents.typed import describe, load_typed, module_of, names_code
-from kq_agents.workers import settle_worker
+from kq_agents.workers import Workers
 from kq_env.api.bots import Bot, BotSpec, load_bot
 from kq_env.api.tasks import find_task
 from kq_env.errors import KillQuestError
@@ -71,26 +66,12 @@ def _global_seed(*words: int) -> Iterator[None]:
         yield
 
 
-def play_blocks(blocks: Sequence[Block], cores: int) -> Iterator[Played]:
-    """Each block's games, in order."""
-    workers = min(cores, len(blocks))
-    if workers <= 1:
-        yield from map(play_block, blocks)
-        return
+def workers_for(blocks: Sequence[Block], cores: int, trusted: bool) -> Workers:
+    """Only a `trusted` bot is played in this process beside the workers: another might take every core, or crash it."""
+    if (cores := min(cores, len(blocks))) <= 1:
+        return Workers(1)
     try:
         pickle.dumps(blocks[0])
     except Exception as error:
         raise KillQuestError(f"cores: the bot cannot be sent to other processes: {describe(error)}") from None
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield from pool.map(play_block, blocks)
-    except BrokenProcessPool:
-        raise KillQuestError("a process died while it was playing the bot; try it on one core") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
-    settle_worker()
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # or a bot's torch would take every core in every worker
+    return Workers(cores, find_task(blocks[0].task).scenario, here=trusted)

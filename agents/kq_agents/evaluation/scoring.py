@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
-from kq_agents.evaluation.blocks import Block, Played, fresh_bot, play_blocks
+from kq_agents.evaluation.blocks import Block, Played, fresh_bot, play_block, workers_for
 from kq_agents.match import A, Score, derived_seed, is_remote, opponent_name
+from kq_agents.typed import names_code
+from kq_agents.workers import checked_cores
 from kq_env.api.bots import BotSpec, load_bot
 from kq_env.api.engine import whole_number
 from kq_env.api.tasks import find_task
@@ -22,7 +24,7 @@ log = logging.getLogger("killquest")
 
 FORMAT, VERSION = "killquest-evaluation", 1
 BLOCK = 125  # games; it must not depend on the cores, or a bot's use of the global generators would
-MAX_GAMES, MAX_CORES = 100_000, 1024
+MAX_GAMES = 100_000
 
 Row = dict[str, Any]
 Evaluation = dict[str, Any]
@@ -34,7 +36,7 @@ def evaluate(
     games: int = 1000,
     seed: int | None = None,
     *,
-    cores: int = 1,
+    cores: int | None = 1,
     progress: Callable[[int, int], None] = lambda games, total: None,
 ) -> Evaluation:
     """Score a bot on the suite's held-out games, and return what `kq evaluate --json` prints.
@@ -44,14 +46,14 @@ def evaluate(
         tasks: Names of tasks or tiers. By default, all. A task with a test split is scored on that.
         games: Of each task.
         seed: Chooses the games. By default it is 0, or a secret if the bot is remote.
-        cores: With more than one, the bot is pickled to spawned processes. A remote bot always has one.
+        cores: With more than one, the bot is pickled to spawned processes. None is all. A remote bot always has one.
         progress: Is told how many more games are done, and the total.
 
     Raises:
         KillQuestError: If the bot cannot be loaded, or plays none of the tasks.
     """
     names, numbers = _chosen(tasks), range(whole_number("games", games, 1, MAX_GAMES))
-    cores, loaded = whole_number("cores", cores, 1, MAX_CORES), fresh_bot(bot)
+    cores, loaded = checked_cores(cores), fresh_bot(bot)
     remote = is_remote(loaded)
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1) if remote else 0
@@ -69,9 +71,13 @@ def evaluate(
         blocks += [Block(bot, split, own_seed, numbers[start : start + BLOCK]) for start in numbers[::BLOCK]]
     total = sum(len(block.numbers) for block in blocks)
     progress(0, total)
-    for block, each in zip(blocks, play_blocks(blocks, 1 if remote else cores), strict=True):
-        played[block.task.removesuffix(TEST)].append(each)
-        progress(len(block.numbers), total)
+    finished = {}
+    with workers_for(blocks, 1 if remote else cores, isinstance(bot, str) and not names_code(bot)) as workers:
+        for index, each in workers.finishing(play_block, blocks):
+            finished[index] = each
+            progress(len(blocks[index].numbers), total)
+    for index, block in enumerate(blocks):
+        played[block.task.removesuffix(TEST)].append(finished[index])
     rows = [_task_row(name, played[name]) for name in names]
     if all(row["unplayed"] for row in rows):
         raise KillQuestError(f"no task could be played; {rows[0]['name']}: {rows[0]['unplayed']}")

@@ -93,5 +93,8 @@ class Refereed:
             raise Forfeit(actions, reasons)
         return actions
 
+    def renew(self) -> None:
+        """It remembers nothing here."""
+
     def close(self) -> None:
         """There is nothing to stop."""

@@ -136,6 +136,7 @@ def play_fixture(fixture: Fixture) -> Played:
         raise KillQuestError("the rules or scripted bots differ from those that the league began with")
     players = [player(entrant.spec, terms) for entrant in (a, b)]
     for entrant, loaded in zip((a, b), players, strict=True):
+        loaded.renew()
         if loaded.identity != entrant.identity:
             raise KillQuestError(f"{entrant.name} differs from the bot that the league began with")
     match = Match(players[0], players[1], terms.scenario, fixture.seed)

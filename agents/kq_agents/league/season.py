@@ -1,6 +1,7 @@
 """Run a league from start to report."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from kq_agents.league.report import write_reports
 from kq_agents.league.reuse import conduct, reusable
 from kq_agents.league.standings import Standings, standings
 from kq_agents.match import ForfeitWatch, Result
+from kq_agents.workers import Workers, checked_cores
 from kq_env.api.bots import load_bot
 from kq_env.api.engine import whole_number
 from kq_env.api.tasks import Playable, Task, find_task
@@ -38,6 +40,7 @@ def run_league(
     anchors: Sequence[str] = (),
     deadline: float = 5.0,
     ray: str | None = None,
+    cores: int | None = 1,
     progress: Callable[[int, int], None] = lambda games, total: None,
 ) -> Standings:
     """Play every pairing of `bots` and the anchors, write the reports into the folder `out`, and return the standings.
@@ -45,9 +48,10 @@ def run_league(
     Games that `out` holds for the same bots are not played again. `limits` gives fewer games to the pairings of slow
     bots. With no `seed`, a remote bot's games have secret seeds, and all others follow from 0.
     A task enters its opponent too. As in any league, each seed is played from both seats.
+    Without `ray`, it plays on `cores` of this machine, or on all if that is None. They change no result.
     """
     task = find_task(scenario)
-    scenario, folder = task.scenario, Path(out)
+    scenario, folder, cores = task.scenario, Path(out), checked_cores(cores)
     if not (isinstance(deadline, int | float) and 0 < deadline <= MAX_DEADLINE):
         raise KillQuestError(f"deadline must be a number of seconds, above 0 and at most {MAX_DEADLINE}")
     public_seed = 0 if seed is None else whole_number("seed", seed, 0, MAX_SEED)
@@ -66,7 +70,7 @@ def run_league(
             for each in entrants
         ]
         fixtures = _schedule(terms, entrants, most, None if seed is None else sittings.begun)
-        played = _play_all(fixtures, folder, ray, progress)
+        played = _play_all(fixtures, folder, ray, cores, progress)
         results: dict[tuple[str, str], list[Result]] = {}
         for each in played:
             results.setdefault(each.bots, []).extend(each.results)
@@ -129,13 +133,34 @@ def _schedule(terms: Terms, entrants: Sequence[Entrant], most: Mapping[str, int]
 
 
 def _play_all(
-    fixtures: Sequence[Fixture], folder: Path, ray: str | None, progress: Callable[[int, int], None]
+    fixtures: Sequence[Fixture], folder: Path, ray: str | None, cores: int, progress: Callable[[int, int], None]
 ) -> list[Played]:
     played = reusable(folder, fixtures)
     total, watch = sum(len(fixture.numbers) for fixture in fixtures), ForfeitWatch()
     progress(sum(len(each.results) for each in played.values()), total)
-    for each in spread(play_fixture, [fixture for fixture in fixtures if fixture.key not in played], ray):
-        save_played(folder, each)
+
+    def note(each: Played) -> None:
         played[each.key] = each
         progress(len(list(watch(each.results, each.bots))), total)
+
+    waiting = [fixture for fixture in fixtures if fixture.key not in played]
+    if ray is not None:
+        for each in spread(play_fixture, waiting, ray):
+            save_played(folder, each)
+            note(each)
+    else:
+        shared = [fixture for fixture in waiting if not fixture.remote]  # a remote bot is asked from one process
+        with Workers(min(cores, len(shared) or 1), fixtures[0].terms.scenario) as workers:
+            for _, each in workers.finishing(functools.partial(_play_and_save, folder), shared):
+                note(each)
+        for fixture in waiting:
+            if fixture.remote:
+                note(_play_and_save(folder, fixture))
     return [played[fixture.key] for fixture in fixtures]
+
+
+def _play_and_save(folder: Path, fixture: Fixture) -> Played:
+    """Each worker saves its own, as the caller may be busy with a long one."""
+    played = play_fixture(fixture)
+    save_played(folder, played)
+    return played

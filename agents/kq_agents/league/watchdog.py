@@ -3,9 +3,9 @@
 This guards against accidents. It is no defence against malice: the bot runs with the user's own rights.
 """
 
+import contextlib
 import multiprocessing
 import random
-import signal
 import sys
 from typing import Any
 
@@ -13,8 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_agents.league.entrants import Identity, answer, gathered, one_game
-from kq_agents.typed import describe, load_typed
+from kq_agents.typed import describe, maker_of
 from kq_agents.workers import settle_worker
+from kq_env.api.bots import Bot
+from kq_env.api.games import is_stateless
 from kq_env.api.team import TeamView
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import AnyRuleset
@@ -32,6 +34,7 @@ class Watched:
     def __init__(self, spec: str, ruleset: AnyRuleset, deadline: float) -> None:
         self._spec, self._ruleset, self._deadline = spec, ruleset, deadline
         self._process: Any = None
+        self._used = False
         self.identity = self._start()
         self.remote = self.identity.remote
 
@@ -50,6 +53,14 @@ class Watched:
             self.close()
             raise KillQuestError(greeting)
         return greeting
+
+    def renew(self) -> None:
+        """Have the bot made afresh, so that it brings no memory of whichever games this process played before."""
+        if self._used and self._process is not None and self._process.is_alive():
+            self._pipe.send(None)
+            with contextlib.suppress(Lost):  # it is started again when next asked
+                self._hear(PATIENCE)
+        self._used = False
 
     def close(self) -> None:
         if self._process is not None:
@@ -88,23 +99,30 @@ class Watched:
             self.close()
             if self._start() != self.identity:
                 raise KillQuestError(f"{self._spec} has changed since the league began; run the league again")
+        self._used = True
         self._pipe.send((team.records[len(answers) :].tobytes(), team.size))
         while len(answers) < len(team.records):
             answers.append(self._hear(self._deadline))
 
 
 def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the league's to handle
     settle_worker()
     _report_compiling(pipe)
     try:
-        bot = load_typed(spec, ruleset)
-        pipe.send(Identity.of(spec, bot))
+        make = maker_of(spec, ruleset)
+        bot = make()
+        identity = Identity.of(spec, bot)
     except Exception as error:
         pipe.send(describe(error))
         return
     while True:
-        records, size = pipe.recv()
+        pipe.send(identity)
+        _answer_until_renewed(pipe, bot, ruleset)
+        bot = bot if is_stateless(bot) else make()
+
+
+def _answer_until_renewed(pipe: Any, bot: Bot, ruleset: AnyRuleset) -> None:
+    for records, size in iter(pipe.recv, None):
         team = TeamView(ruleset, np.frombuffer(bytearray(records), ruleset.world.dtype), size)
         for row, view in enumerate(team.records[["luck", "round", "step"]].tolist()):
             # A bot that uses the global generators then plays the same game however the league is split or resumed.
