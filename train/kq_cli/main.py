@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "kq_cli.train",
     "serve": "kq_cli.serve",
     "view": "kq_cli.view",
+    "compile": "kq_cli.precompile",
 }
 
 # No markup: help and error messages quote what users typed.
