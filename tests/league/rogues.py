@@ -50,6 +50,18 @@ class Crashes(Steady):
         os._exit(3)
 
 
+class CrashesAmongMany(Crashes):
+    stateless = True
+
+    def act(self, team):
+        unlucky = (team.records["round"] == 1) & (team.records["luck"] % 2 == 0)
+        return self.lapse(team) if unlucky.any() else load_bot("hunter").act(team)
+
+
+class RaisesAmongMany(Raises, CrashesAmongMany):
+    pass
+
+
 class Saboteur(Steady):
     """Once, when a test has armed it, it kills the Ray worker that started its process."""
 

@@ -70,6 +70,8 @@ def test_a_planted_gap_is_recovered(tmp_path):
         ("Babbles", "actions must have shape (1, 4)"),
         ("Hangs", "no answer within 1 s"),
         ("Crashes", "its process died"),
+        ("CrashesAmongMany", "its process died"),
+        ("RaisesAmongMany", "failed: RuntimeError"),
     ],
 )
 def test_a_fault_forfeits_that_game_and_no_other(tmp_path, rogue, reason):

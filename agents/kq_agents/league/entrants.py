@@ -44,12 +44,12 @@ class Entrant(NamedTuple):
 
 
 def answer(bot: Bot, team: TeamView) -> NDArray[np.int64] | str:
-    """A bot's actions in one game, or why it forfeits."""
+    """A bot's actions, or why it forfeits one of the games."""
     try:
         actions = ask(bot, team)
     except (Exception, SystemExit) as error:
         return f"failed: {describe(error)}"
-    return _illegal(team, actions).get(0, actions)
+    return next(iter(_illegal(team, actions).values()), actions)
 
 
 def _illegal(team: TeamView, actions: NDArray[np.int64]) -> dict[int, str]:

@@ -29,12 +29,15 @@ class Lost(Exception):
 
 
 class Watched:
-    """The bot is asked about one game at a time, with `deadline` seconds for each answer."""
+    """The bot is asked about one game at a time, with `deadline` seconds for each answer.
+
+    A stateless one is first asked about them all at once, which is much faster, and the same unless there is a fault.
+    """
 
     def __init__(self, spec: str, ruleset: AnyRuleset, deadline: float) -> None:
         self._spec, self._ruleset, self._deadline = spec, ruleset, deadline
         self._process: Any = None
-        self._used = False
+        self._used, self._together = False, True
         self.identity = self._start()
         self.remote = self.identity.remote
 
@@ -85,6 +88,8 @@ class Watched:
         raise Lost(fate)
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
+        if self._together and len(team.records) > 1 and (actions := self._ask_together(team)) is not None:
+            return actions
         answers: list[NDArray[np.int64] | str] = []
         while len(answers) < len(team.records):
             try:
@@ -95,14 +100,26 @@ class Watched:
 
     def _ask(self, team: TeamView, answers: list[NDArray[np.int64] | str]) -> None:
         """Add answers for the games that have none yet."""
+        self._send(team.records[len(answers) :], team.size, together=False)
+        while len(answers) < len(team.records):
+            answers.append(self._hear(self._deadline))
+
+    def _ask_together(self, team: TeamView) -> NDArray[np.int64] | None:
+        self._send(team.records, team.size, together=True)
+        try:
+            reply = self._hear(self._deadline)
+        except Lost:  # it may only be too slow for so many
+            reply = None
+        self._together = reply is not None
+        return reply if isinstance(reply, np.ndarray) else None
+
+    def _send(self, records: NDArray[np.void], size: int, together: bool) -> None:
         if self._process is None or not self._process.is_alive():
             self.close()
             if self._start() != self.identity:
                 raise KillQuestError(f"{self._spec} has changed since the league began; run the league again")
         self._used = True
-        self._pipe.send((team.records[len(answers) :].tobytes(), team.size))
-        while len(answers) < len(team.records):
-            answers.append(self._hear(self._deadline))
+        self._pipe.send((records[:, None].view(np.uint8).tobytes(), size, together))  # as bytes, not field by field
 
 
 def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
@@ -122,8 +139,11 @@ def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
 
 
 def _answer_until_renewed(pipe: Any, bot: Bot, ruleset: AnyRuleset) -> None:
-    for records, size in iter(pipe.recv, None):
+    for records, size, together in iter(pipe.recv, None):
         team = TeamView(ruleset, np.frombuffer(bytearray(records), ruleset.world.dtype), size)
+        if together:
+            pipe.send(answer(bot, team) if is_stateless(bot) else None)
+            continue
         for row, view in enumerate(team.records[["luck", "round", "step"]].tolist()):
             # A bot that uses the global generators then plays the same game however the league is split or resumed.
             random.seed(repr(view))
