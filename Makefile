@@ -43,6 +43,7 @@ format: .venv/dev.ready
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+# The tables of docs/speed.md. ARGS may name sections: see benchmarks/speed.py --help.
 bench: .venv/dev.ready .venv-peers/ready
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
 

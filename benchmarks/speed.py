@@ -1,40 +1,33 @@
-"""Measure KillQuest and its peers in one run, and print the rates and ratios. docs/speed.md has the method."""
+"""Measure KillQuest and its peers in one run, and print the tables of docs/speed.md, which has the method."""
 
 import argparse
 import functools
-import json
 import os
 import platform
-import statistics
-import subprocess
 import sys
-import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import psutil
 
+import commands
+import features
+import instruction_sets
 import kq_env
-from kq_agents.match import score
+from kq_env.api.forms import FORMS
 from kq_env.scenarios import Scenario, load_scenario, scenario_from
 from kq_env.scenarios.files import locate, read_toml
-from rates import GAMES, PLAYS, batch_rate, parallel_rate, team_vec_rate, vector_rate
-from timing import on_cores, rate
+from replays import AEC, BATCH, GAMES, GYMNASIUM, PARALLEL, PLAYS, TEAM_VEC, VECTOR, batch_play, replay
+from tables import print_table, thousands
+from timing import RUNS, Work, on_cores, rate, rates
 
 HERE = Path(__file__).parent
-KQ = [str(Path(sys.executable).with_name("kq"))]
-FIRST_STEP = [sys.executable, "-c", "import kq_env; b = kq_env.Batch(); b.reset(); b.step(b.sample_actions())"]
-ONE_THREAD = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "JAX_PLATFORMS": "cpu",
-    "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
-}
+SECONDS = 0.1  # of each timed run, at the least
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "JAX_PLATFORMS": "cpu"}
 PEERS = {"SMAX": "smax", "MAgent2": "magent_battle", "SB3 on MAgent2": "magent_training"}
 UNTUNED: dict[str, dict[str, Any]] = {
     "1 v 1, 6 x 6": {"team_size": 1, "map": {"width": 6, "height": 6}},
@@ -44,47 +37,19 @@ UNTUNED: dict[str, dict[str, Any]] = {
     },
     "7 v 7, 20 x 20, halls": {"team_size": 7, "map": {"width": 20, "height": 20, "room_side": 9, "doorways": 4}},
     "4 teams of 3, 18 x 18": {"teams": [{"size": 3}] * 4, "map": {"width": 18, "height": 18, "doors": 12}},
+    "12 v 12, 32 x 32": {"team_size": 12, "map": {"width": 32, "height": 32}},
 }
-LARGEST = {"team_size": 12, "map": {"width": 32, "height": 32}}
-TRAINING_MINUTES = "0.25"
-LONG_RUN = 100_000_000  # living agent-steps
+LONG_RUN = 10_000_000  # living agent-steps
+RATES = "Agent-steps a second (random / `hunter`)"
+
+Rows = Iterator[list[str]]
 
 
-class Row(NamedTuple):
-    what: str
-    measured: str
-    value: float | None  # None if its peer was not run
-    unit: str
-
-    def __str__(self) -> str:
-        if self.value is None:
-            return f"| {self.what} | {self.measured} | not compared: no --peers |"
-        return f"| {self.what} | {self.measured} | {self.value:,.{0 if self.value >= 100 else 2}f} {self.unit} |"
-
-
-def run(command: list[str], **environment: str) -> str:
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return done.stdout
-
-
-def seconds_of(command: list[str], runs: int, **environment: str) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        run(command, **environment)
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
-
-
-def thousands(rates: list[float]) -> str:
-    return " / ".join(f"{each / 1000:,.0f} k" for each in rates)
-
-
-def both_plays(measure: Callable[..., float], scenario: Scenario, cores: int = 1, **options: int) -> list[float]:
+def both_plays(*makers: Any, cores: int = 1) -> list[list[float]]:
+    """For each function of a kind of play that makes work, its rate in both kinds."""
+    works: list[Work] = [make(play=play) for make in makers for play in PLAYS]
     with on_cores(cores):
-        return [measure(scenario, play, **options) for play in PLAYS]
+        return np.reshape(rates(works, SECONDS), (len(makers), -1)).tolist()
 
 
 def peak_bytes(scenario: Scenario, games: int) -> int:
@@ -97,117 +62,160 @@ def peak_bytes(scenario: Scenario, games: int) -> int:
 
 
 class Bench:
-    """Each name in `SECTIONS` is a method that yields rows. What several need is measured once."""
+    """Each name in `SECTIONS` is a method that prints a table. A peer is measured once, when first needed."""
 
-    def __init__(self, peers_python: str | None, scenario: str) -> None:
-        self._peers_python, self.name = peers_python, scenario
-        self.scenario = load_scenario(scenario)
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options, self.name, self.scenario = options, options.scenario, load_scenario(options.scenario)
         self.peers: dict[str, float] = {}
 
-    @functools.cached_property
-    def base(self) -> list[float]:
-        return both_plays(batch_rate, self.scenario)
-
-    def varied(self, keys: dict[str, Any]) -> Scenario:
-        path = locate("scenario", self.name)
-        return scenario_from(read_toml(path) | keys, self.name, path.parent)
-
-    def against(self, peer: str, what: str, rates: list[float]) -> Row:
-        if self._peers_python and peer not in self.peers:
+    def against(self, peer: str, ours: float) -> str:
+        if not self.options.peers:
+            return "not compared: no --peers"
+        if peer not in self.peers:
+            flags = os.environ.get("XLA_FLAGS", "") + " --xla_cpu_multi_thread_eigen=false"
+            script = [self.options.peers, str(HERE / "peers" / f"{PEERS[peer]}.py")]
             with on_cores(1):
-                script = [self._peers_python, str(HERE / "peers" / f"{PEERS[peer]}.py")]
-                self.peers[peer] = float(run(script, PYTHONPATH=str(HERE), **ONE_THREAD).split()[-1])
-        ratio = min(rates) / self.peers[peer] if self._peers_python else None
-        return Row(what, thousands(rates), ratio, f"x {peer}")
+                printed = commands.run(script, PYTHONPATH=str(HERE), XLA_FLAGS=flags.strip(), **ONE_THREAD)
+            self.peers[peer] = float(printed.split()[-1])
+        return f"{ours / self.peers[peer]:.2f} x {peer}"
 
-    def batch(self) -> Iterator[Row]:
-        yield self.against("SMAX", f"`Batch`, `{self.name}`", self.base)
+    def _batch_rows(self, scenarios: dict[str, Scenario]) -> Rows:
+        for what, scenario in scenarios.items():
+            (found,) = both_plays(functools.partial(batch_play, scenario))
+            yield [what, thousands(*found), self.against("SMAX", min(found))]
 
-    def rulesets(self) -> Iterator[Row]:
-        for name in ("killzone", "killsplosion", "vgq", "sskiller", "quest", "anything", "breach"):
-            yield self.against("SMAX", f"`Batch`, `{name}`", both_plays(batch_rate, load_scenario(name)))
+    def batch(self) -> None:
+        named = {f"`{name}`": load_scenario(name) for name in (self.name, "killzone", "anything")}
+        print_table(f"`Batch`, {instruction_sets.in_use()}", ["Scenario", RATES, "Result"], self._batch_rows(named))
 
-    def untuned(self) -> Iterator[Row]:
-        for what, keys in UNTUNED.items():
-            yield self.against("SMAX", f"`Batch`, {what}", both_plays(batch_rate, self.varied(keys)))
+    def avx512(self) -> None:
+        if instruction_sets.is_limited():
+            peers = ["--peers", self.options.peers] if self.options.peers else []
+            command = [sys.executable, __file__, "batch", "--native", "--scenario", self.name, *peers]
+            print(commands.run(command, **dict.fromkeys(instruction_sets.AVX2)), end="")
 
-    def threads(self) -> Iterator[Row]:
-        for games in (GAMES, 4 * GAMES):
-            one, two = (both_plays(batch_rate, self.scenario, n, games=games, threads=n) for n in (1, 2))
-            gain = min(np.divide(two, one))
-            yield Row(f"`Batch`, two threads, {games:,} games", thousands(two), gain, "x one thread")
+    def scenarios(self) -> None:
+        path = locate("scenario", self.name)
+        named = {f"`{name}`": load_scenario(name) for name in ("breach", "killsplosion", "vgq", "sskiller", "quest")}
+        named |= {what: scenario_from(read_toml(path) | keys, self.name, path.parent) for what, keys in UNTUNED.items()}
+        print_table("`Batch`, other battles", ["Scenario", RATES, "Result"], self._batch_rows(named))
 
-    def parallel(self) -> Iterator[Row]:
-        yield self.against("MAgent2", "`parallel_env`", both_plays(parallel_rate, self.scenario))
-        for form in ("floats", "compact"):
-            rates = both_plays(parallel_rate, self.scenario, form=form)
-            yield self.against("MAgent2", f"`parallel_env`, `{form}`", rates)
+    def single(self) -> None:
+        makers = {f"{PARALLEL}, `{form}`": self._maker(PARALLEL, form=form) for form in FORMS}
+        makers |= {AEC: self._maker(AEC), f"{GYMNASIUM}, against `hunter`": self._maker(GYMNASIUM)}
+        found = dict(zip(makers, both_plays(*makers.values()), strict=True))
+        results = {what: self.against("MAgent2", min(each)) for what, each in found.items()}
+        results[AEC] = f"{min(found[AEC]) / min(found[f'{PARALLEL}, `bytes`']):.2f} x {PARALLEL}"
+        rows = ([what, thousands(*each), results[what]] for what, each in found.items())
+        print_table("One game", ["Interface", RATES, "Result"], rows)
 
-    def vector(self) -> Iterator[Row]:
-        for what, measure in (("Gymnasium vector env", vector_rate), ("`TeamVecEnv`", team_vec_rate)):
-            rates = both_plays(measure, self.scenario)
-            yield Row(f"{what} against `hunter`", thousands(rates), min(rates) / min(self.base), "x `Batch`")
+    def vector(self) -> None:
+        def rows() -> Rows:
+            for interface in VECTOR, TEAM_VEC:
+                plain, *others = both_plays(*(self._maker(interface, form=form, steps=60) for form in FORMS))
+                yield [interface, thousands(*plain), *(f"{min(each) / min(plain):.2f}" for each in others)]
 
-    def train(self) -> Iterator[Row]:
-        rates = []
-        for cores in (1, 2):
-            with on_cores(cores), tempfile.TemporaryDirectory() as folder:
-                options = ["--scenario", self.name, "--minutes", TRAINING_MINUTES, "--out", f"{folder}/run", "--json"]
-                rates.append(json.loads(run([*KQ, "train", *options]))["samples_per_second"])
-        yield self.against("SB3 on MAgent2", "`kq train`, one core", rates[:1])
-        yield Row("`kq train`, two cores", thousands(rates[1:]), rates[1] / rates[0], "x one core")
+        heads = ["Interface", f"{RATES} in `bytes`", *(f"Share of that in `{form}`" for form in FORMS[1:])]
+        print_table("Vector environments, against `hunter`", heads, rows())
 
-    def games(self) -> Iterator[Row]:
-        with on_cores(1):
-            played = rate(lambda: score("hunter", "hunter", self.scenario, 4000).games, 0.5)
-        yield Row("`hunter` against `hunter`", "", played, "games a second")
+    def _maker(self, interface: str, **options: Any) -> Any:
+        return functools.partial(replay, interface, self.scenario, **options)
 
-    def startup(self) -> Iterator[Row]:
-        with on_cores(1), tempfile.TemporaryDirectory() as cache:
-            yield Row("`kq --help`", "", seconds_of([*KQ, "--help"], 5), "s")
-            yield Row("Import to first step, cold", "", seconds_of(FIRST_STEP, 1, KQ_CACHE_DIR=cache), "s")
-            yield Row("Import to first step, warm", "", seconds_of(FIRST_STEP, 3, KQ_CACHE_DIR=cache), "s")
+    def costs(self) -> None:
+        def rows() -> Rows:
+            plain, with_state = both_plays(self._maker(BATCH), self._maker(BATCH, besides=lambda batch: batch.state()))
+            yield ["`Batch` with `state()` every step", f"{max(np.divide(plain, with_state)):.2f} x the time"]
+            many = self._maker(BATCH, games=10 * GAMES, steps=30)
+            few, many = both_plays(self._maker(BATCH, steps=30), many)
+            yield [f"`Batch` with {10 * GAMES:,} games", f"{max(np.divide(few, many)):.2f} x the time for each"]
+            yield ["A game's record", f"{kq_env.Batch(self.scenario, 1).engine.games.nbytes / 1e3:.0f} kB"]
+            yield ["A game, with two steps' observations", f"{peak_bytes(self.scenario, GAMES) / GAMES / 1e3:.0f} kB"]
+            yield [f"Growth over {LONG_RUN:,} agent-steps", f"{self._growth() / 1e6:.2f} MB"]
+            yield ["An `rgb_array` frame", f"{1000 / self._frames_a_second():.2f} ms"]
 
-    def growth(self) -> Iterator[Row]:
-        usual = peak_bytes(self.scenario, GAMES) if self.base else 0  # by then compiled, so only games are counted
-        for what, scenario, games in (
-            ("10 times the games", self.scenario, 10 * GAMES),
-            ("32 x 32 with 24 fighters", self.varied(LARGEST), GAMES),
-        ):
-            rates = both_plays(batch_rate, scenario, games=games)
-            yield Row(f"{what}: time", thousands(rates), max(np.divide(self.base, rates)), "x each")
-            peak, seats = peak_bytes(scenario, games), games * len(scenario.agents) / GAMES / len(self.scenario.agents)
-            yield Row(f"{what}: memory", f"{peak / 1e6:,.0f} MB", peak / usual / seats, "x each")
+        print_table("Other costs", ["What", "Result"], rows())
 
-    def leak(self) -> Iterator[Row]:
+    def _growth(self) -> int:
         batch, living, sizes = kq_env.Batch(self.scenario), 0, []
         batch.reset()
-        for until in (LONG_RUN // 100, LONG_RUN // 100 + LONG_RUN):
+        for until in (LONG_RUN // 20, LONG_RUN // 20 + LONG_RUN):
             while living < until:
                 living += int(np.count_nonzero(batch.alive))
                 batch.step(batch.sample_actions())
-            sizes.append(psutil.Process().memory_info().rss / 1e6)
-        yield Row(f"Memory over {LONG_RUN:,} agent-steps", "", sizes[1] - sizes[0], "MB more")
+            sizes.append(psutil.Process().memory_info().rss)
+        return sizes[1] - sizes[0]
+
+    def _frames_a_second(self) -> float:
+        """Of games that have not been drawn before."""
+        batch, bot = kq_env.Batch(self.scenario, 1, opponent="hunter"), kq_env.load_bot("hunter")
+        batch.reset()
+
+        def work() -> int:
+            for _ in range(50):
+                batch.step(bot.act(batch.team(0)))
+                batch.render()
+            return 50
+
+        with on_cores(1):
+            return rate(work, 2 * SECONDS)
+
+    def features(self) -> None:
+        features.print_tables()
+
+    def cores(self) -> None:
+        count = len(os.sched_getaffinity(0))
+
+        def rows() -> Rows:
+            for what, work in {
+                f"`Batch`, {GAMES} games": functools.partial(batch_play, self.scenario, "random"),
+                f"`Batch`, {4 * GAMES:,} games": functools.partial(batch_play, self.scenario, "random", 4 * GAMES),
+                "`Batch`, against `champion`": self._maker(BATCH, opponent="champion", steps=10),
+            }.items():
+                one, every = rates([work(threads=1), work(threads=count)], SECONDS)
+                yield [what, f"{thousands(one)} a second", f"{thousands(every)} a second", f"{every / one:.2f}"]
+            yield from commands.sharing_rows(self.name, count)
+
+        print_table("Cores", ["What", "One core", f"{count} cores", "Gain"], rows())
+
+    def train(self) -> None:
+        count = len(os.sched_getaffinity(0))
+        one, every = (commands.training_rate(self.name, cores) for cores in (1, count))
+        rows = [
+            ["One", thousands(one), self.against("SB3 on MAgent2", one)],
+            [str(count), thousands(every), f"{every / one:.2f} x one core"],
+        ]
+        print_table("`kq train`", ["Cores", "Samples a second", "Result"], rows)
+
+    def startup(self) -> None:
+        print_table("Starting, with a warm cache", ["What", "Time"], commands.warm_rows())
+
+    def cold(self) -> None:
+        print_table("Starting, with an empty cache", ["What", "Time"], commands.cold_rows(self.options.release))
 
 
-SECTIONS = "batch rulesets untuned threads parallel vector train games startup growth leak".split()  # noqa: SIM905
+SECTIONS = "batch avx512 scenarios single vector costs features cores train startup cold".split()  # noqa: SIM905
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has benchmarks/peers/requirements.txt")
+    parser.add_argument("--release", metavar="KQ", help="another version's `kq`, to compare the cold start with")
     parser.add_argument("--scenario", default="skirmish", help="to measure in place of skirmish")
+    parser.add_argument("--native", action="store_true", help="do not limit the code to AVX2")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()!r}; choose from {', '.join(SECTIONS)}")
-    bench = Bench(options.peers, options.scenario)
-    print("| What | Agent-steps a second (random / `hunter`) | Result |\n|---|---|---|")
+    if not options.native:
+        instruction_sets.limit_to_avx2()
+    bench = Bench(options)
     for section in options.sections or SECTIONS:
-        for row in getattr(bench, section)():
-            print(row, flush=True)
-    print("\nPeers:", "; ".join(f"{name} {thousands([each])}" for name, each in bench.peers.items()) or "not run")
-    print(f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}, Python {platform.python_version()}")
+        started = time.perf_counter()
+        getattr(bench, section)()
+        print(f"({section}: {time.perf_counter() - started:.0f} s)", file=sys.stderr)
+    machine = f"{instruction_sets.processor()}, {instruction_sets.in_use()}, Python {platform.python_version()}"
+    peers = ", ".join(f"{name} {thousands(each)}" for name, each in bench.peers.items())
+    print(f"\n{machine}; medians of {RUNS} runs.", f"The peers' rates: {peers}." * bool(peers))
 
 
 if __name__ == "__main__":

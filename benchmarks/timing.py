@@ -4,23 +4,35 @@ import contextlib
 import os
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-RUNS = 3
+RUNS = int(os.environ.get("KQ_BENCH_RUNS", 5))
 # Processor time suits a busy machine, but says nothing about threads.
 CLOCK = time.process_time if os.environ.get("KQ_BENCH_CLOCK") == "cpu" else time.perf_counter
 
+Work = Callable[[], int]  # it returns how much it did
 
-def rate(work: Callable[[], int], seconds: float) -> float:
-    """The median over a few runs of what `work` counts in a second. It is first called once untimed."""
-    work()
-    rates = []
-    for _ in range(RUNS):
-        count, started = 0, CLOCK()
-        while (elapsed := CLOCK() - started) < seconds:
-            count += work()
-        rates.append(count / elapsed)
-    return statistics.median(rates)
+
+def rates(works: Sequence[Work], seconds: float) -> list[float]:
+    """The median over a few runs of what each work counts in a second, after one untimed call.
+
+    Their runs take turns, so that a slow spell of the machine falls on all alike.
+    """
+    for work in works:
+        work()
+    runs = [[_one_run(work, seconds) for work in works] for _ in range(RUNS)]
+    return [statistics.median(each) for each in zip(*runs, strict=True)]
+
+
+def rate(work: Work, seconds: float) -> float:
+    return rates([work], seconds)[0]
+
+
+def _one_run(work: Work, seconds: float) -> float:
+    count, started = 0, CLOCK()
+    while (elapsed := CLOCK() - started) < seconds:
+        count += work()
+    return count / elapsed
 
 
 @contextlib.contextmanager

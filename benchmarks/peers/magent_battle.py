@@ -22,4 +22,4 @@ def game() -> int:
 
 
 if __name__ == "__main__":
-    print(rate(game, 1.0))
+    print(rate(game, 0.5))

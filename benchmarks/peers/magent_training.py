@@ -35,7 +35,7 @@ def main() -> None:
         model.learn(STEPS * env.num_envs, reset_num_timesteps=False)
         return int(np.count_nonzero(model.rollout_buffer.observations[..., 6, 6, 1]))  # on its own square, if it lives
 
-    print(rate(update, 1.5))
+    print(rate(update, 1.0))
 
 
 if __name__ == "__main__":

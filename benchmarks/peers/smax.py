@@ -41,7 +41,7 @@ def measure(games: int) -> float:
             counts.append(alive)
         return sum(int(count.sum()) for count in jax.device_get(counts))
 
-    return rate(work, 0.7)
+    return rate(work, 0.4)
 
 
 if __name__ == "__main__":
