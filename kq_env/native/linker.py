@@ -4,12 +4,15 @@ Left to itself, Numba optimises each function together with all that it calls, s
 once for every function above them. Here a rule is only translated; the kernel links the lot and optimises once.
 """
 
+import contextlib
+import functools
+import gc
 import logging
 import os
 import pickle
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -17,23 +20,29 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba import types
-from numba.core import codegen, compiler, ir, serialize
+from numba.core import codegen, compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
-from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from kq_env.native import primitives, vectors  # noqa: F401 - importing them registers their twins
 from kq_env.native.cache import cached, digest
+from kq_env.native.record_types import Records, record_type
+from kq_env.native.records import record_class
 from kq_env.native.rules import RULES, UNALIASED, Function, Program, bound
+from kq_env.native.translation import BOUNDS_CHECKED, FullCompiler, Part, QuickCompiler, call_part
 
 log = logging.getLogger("killquest")
-BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
 PROCESSOR = cpu_target.target_context.codegen().magic_tuple()  # the platform, the model and its instruction sets
 TOOLCHAIN = PROCESSOR, numba.__version__, llvm.llvm_version_info, np.__version__, int(numba.config.OPT), BOUNDS_CHECKED
 RETURN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64}
+_BUNDLE = 24  # parts that are linked to each other first, since each link takes as long as its target is large
+# LLVM's options while a kernel is built, and their usual values, since they are the whole process's.
+_OPTIONS = {
+    "x86-cmov-converter": ("false", "true"),  # rules avoid branches on purpose, and this would put some back
+    "x86-br-merging-base-cost": ("20", "2"),  # likewise, `a & b` is to be one branch
+}
 
 _kernels: dict[str, Any] = {}
 _locks: dict[tuple[int, str], threading.Lock] = {}  # by process, as a forked child must not wait on its parent's
@@ -42,80 +51,49 @@ _declared: set[Function] = set()
 _building: list[Program] = []
 
 
-class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """One rule, translated but neither optimised nor linked."""
+class Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel. Its rules become private to it, so they inline freely and cannot clash with another ruleset's."""
+
+    _linking_libraries: list[Any]
 
     def _optimize_functions(self, module: Any) -> None:
         pass
 
     def finalize(self) -> None:
-        self._finalized = True
-
-    def _get_module_for_linking(self) -> Any:
-        return self._final_module
-
-
-class Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A kernel. Its rules become private to it, so they inline freely and cannot clash with another ruleset's."""
-
-    def finalize(self) -> None:
         self._exported = {each.name for each in self._final_module.functions if not each.is_declaration}
-        for library in self._linking_libraries:  # grows as it is walked
+        reached: list[Any] = list(dict.fromkeys(self._linking_libraries))
+        for library in reached:  # grows as it is walked
             if isinstance(library, Part):
-                self._linking_libraries += [
-                    each for each in library._linking_libraries if each not in self._linking_libraries
-                ]
-        # Numba's own helpers are dropped at link time unless something linked earlier calls them.
-        self._linking_libraries.sort(key=lambda library: not isinstance(library, Part))
-        # Rules avoid branches on purpose, and LLVM would put some back. The option is the whole process's.
-        llvm.set_option("killquest", "-x86-cmov-converter=false")
+                reached += [each for each in dict.fromkeys(library._linking_libraries) if each not in reached]
+        parts = [each for each in reached if isinstance(each, Part)]
+        for start in range(0, len(parts), _BUNDLE):
+            bundle, *others = (llvm.parse_assembly(each.text) for each in parts[start : start + _BUNDLE])
+            for other in others:
+                bundle.link_in(other)
+            self._final_module.link_in(bundle)
+        # Numba's own helpers come last, as they are dropped unless something linked earlier calls them.
+        self._linking_libraries = [each for each in reached if not isinstance(each, Part)]
+        for option, (ours, _) in _OPTIONS.items():
+            llvm.set_option("killquest", f"-{option}={ours}")
         try:
             super().finalize()
         finally:
-            llvm.set_option("killquest", "-x86-cmov-converter=true")
+            for option, (_, usual) in _OPTIONS.items():
+                llvm.set_option("killquest", f"-{option}={usual}")
 
     def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.name not in self._exported:
-                function.linkage = llvm.Linkage.internal
+        module = self._final_module
+        module.verify()
+        tables = (each for each in module.global_variables if each.name.startswith(("table_", "_ZN08NumbaEnv")))
+        for each in (*module.functions, *tables):
+            if not each.is_declaration and each.name not in self._exported and self.name not in each.name:
+                each.linkage = llvm.Linkage.internal
         # Rules loop over a handful of fighters, for which a vectorised loop is only more code and more branches.
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=True)
-        passes.run(self._final_module, builder)
+        passes.run(module, builder)
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class ForwardIndexing(FunctionPass):  # type: ignore[misc]
-    """Rules never count back from an array's end, so treat each index as unsigned and spare the test for it."""
-
-    _name = "killquest_forward_indexing"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for node, signature in state.calltypes.items():
-            indexing = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
-            if indexing and isinstance(signature.args[0], types.Array):
-                array, index, *value = signature.args
-                dict.update(state.calltypes, {node: signature.replace(args=(array, _unsigned(index), *value))})
-        return True
-
-
-def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.BaseTuple):
-        return types.Tuple([_unsigned(each) for each in index])
-    return types.uint64 if isinstance(index, types.Integer) else index
-
-
-class PartCompiler(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(ForwardIndexing, NopythonTypeInference)
-        passes.finalize()
-        return [passes]
-
-
-class WholeCompiler(PartCompiler):
+class WholeCompiler(FullCompiler):
     """Numba's compiler, writing into a `Whole`. It runs only when the disk cache has nothing."""
 
     def compile_extra(self, function: Function) -> Any:
@@ -124,7 +102,6 @@ class WholeCompiler(PartCompiler):
             "Compiling %s for %s. This happens once, and takes up to a minute.", function.__name__, program.name
         )
         started = time.perf_counter()
-        primitives.learn(program.game)
         for each in RULES:
             if each not in _declared:
                 _declare(each)
@@ -142,17 +119,27 @@ def _translate(function: Function, args: Any) -> Any:
     function = bound(function, program)
     key = (function, frozenset(program.answers.values()), args)
     if key not in _parts:
-        flags = compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-        flags.error_model, flags.boundscheck = "numpy", BOUNDS_CHECKED
-        flags.noalias = function in UNALIASED
-        target = cpu_target.target_context
-        result = RETURN_TYPES.get(function.__annotations__.get("return", object))
-        part = Part(target.codegen(), function.__qualname__)
-        _parts[key] = PartCompiler(cpu_target.typing_context, target, part, args, result, flags, {}).compile_extra(
-            function
-        )
+        try:
+            _parts[key] = _translated(functools.partial(QuickCompiler, program), function, args)
+        except Exception:
+            log.debug("%s needs all of Numba's passes", function.__qualname__, exc_info=True)
+            try:
+                _parts[key] = _translated(FullCompiler, function, args)
+            except Exception as error:  # kept, or each caller above would try both ways again
+                _parts[key] = error
+    if isinstance(_parts[key], Exception):
+        raise _parts[key]
     return _parts[key]
+
+
+def _translated(translator: Any, function: Function, args: Any) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+    flags.error_model, flags.boundscheck = "numpy", BOUNDS_CHECKED
+    flags.noalias = function in UNALIASED
+    result = RETURN_TYPES.get(function.__annotations__.get("return", object))
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    return translator(*contexts, Part(), args, result, flags, {}).compile_extra(function)
 
 
 def _declare(function: Function) -> None:
@@ -165,15 +152,12 @@ def _declare(function: Function) -> None:
 
     @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        part = _translate(function, signature.args)
-        context.add_linking_libs([part.library])
-        return context.call_internal(builder, part.fndesc, signature, args)
+        return call_part(context, builder, _translate(function, signature.args), args)
 
 
 def _argument_type(value: Any) -> Any:
-    kind = numba.typeof(value)
-    # One team's views are strided in a batch and contiguous in a single game; both must match.
-    return kind.copy(layout="A") if isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record) else kind
+    record = record_class(value.dtype) if isinstance(value, np.ndarray) and value.ndim == 1 else None
+    return numba.typeof(value) if record is None else Records(record_type(record.declared), not value.flags.writeable)
 
 
 def build(function: Function, program: Program, args: Sequence[Any], source_key: str) -> Any:
@@ -208,11 +192,24 @@ def _compile(kernel: Any, program: Program, signature: tuple[Any, ...]) -> Any:
     with global_compiler_lock:
         _building.append(program)
         try:
-            kernel.compile(signature)
+            with _collector_paused():
+                kernel.compile(signature)
         finally:
             _building.pop()
         kernel.disable_compile()
         return kernel
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects that live until it ends, and Python would search them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _dump(kernel: Any) -> bytes | None:

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import from_dtype, types
+from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from kq_env.native import memory
+from kq_env.native.record_types import record_type, size_of
 from kq_env.native.records import Record
 
 Emit = Callable[[Any, Any, Any, Any], Any]
-PUBLIC_SIZES: dict[Any, int] = {}
 
 
 class RecordClass(types.Dummy):  # type: ignore[misc]
     """The type of a `Record` class named in a rule, as in `scratch(Flood)`."""
 
     def __init__(self, record: type[Record]) -> None:
-        self.instance = from_dtype(record.dtype)
-        super().__init__(f"class {record.__module__}.{record.__qualname__}")
+        self.instance = record_type(record)
+        super().__init__(f"class {self.instance}")
 
 
 register_model(RecordClass)(models.OpaqueModel)
@@ -31,14 +31,6 @@ _typeof_class = typeof_impl.dispatch(type)
 @typeof_impl.register(type)  # type: ignore[untyped-decorator]
 def _typeof_record_class(value: type, context: Any) -> Any:
     return RecordClass(value) if issubclass(value, Record) else _typeof_class(value, context)
-
-
-def learn(record: type[Record]) -> None:
-    """Note how much of a record, and of those nested in it, is public."""
-    PUBLIC_SIZES[from_dtype(record.dtype)] = record.public_size
-    for field in record.fields.values():
-        if field.record is not None:
-            learn(field.record)
 
 
 def widened(kind: Any) -> Any:
@@ -75,17 +67,17 @@ def _copy(context: Any, builder: Any, target: Any, source: Any, size: Any) -> An
 
 @twin(memory.copy_record)
 def _copy_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _copy(context, builder, args[0], args[1], cgutils.intp_t(signature.args[1].size))
+    return _copy(context, builder, args[0], args[1], size_of(builder, signature.args[1], args[1]))
 
 
 @twin(memory.copy_public)
 def _copy_public(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _copy(context, builder, args[0], args[1], cgutils.intp_t(PUBLIC_SIZES[signature.args[1]]))
+    return _copy(context, builder, args[0], args[1], cgutils.intp_t(signature.args[1].public_size))
 
 
 @twin(memory.copy_front)
 def _copy_front(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    whole = cgutils.intp_t(signature.args[1].size)
+    whole = size_of(builder, signature.args[1], args[1])
     size = builder.select(builder.icmp_unsigned("<", args[2], whole), args[2], whole)
     return _copy(context, builder, args[0], args[1], size)
 

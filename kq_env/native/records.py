@@ -6,9 +6,9 @@ it refuses a value outside its field's bounds.
 """
 
 import struct
-from collections.abc import Iterator, MutableSequence, Sequence
+from collections.abc import Iterator, Mapping, MutableSequence, Sequence
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,10 @@ from numpy.typing import NDArray
 Ints: TypeAlias = MutableSequence[int]
 CACHE_LINE = 64  # bytes
 _LARGE = 1024  # bytes: a field of this size starts on a cache line
+# A field that only NumPy and compiled code see. It has what `Record.fitted` cut from each floating field's offset,
+# count and stride, and then from the record's size. So a record that is all zeros is of the full size.
+CUTS = "_cuts"
+Counts: TypeAlias = tuple[tuple[str, int], ...]
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
@@ -114,41 +118,90 @@ class Record:
     fields: ClassVar[dict[str, Field]] = {}
     offsets: ClassVar[dict[str, int]]
     public_size: ClassVar[int]
+    cuts_offset: ClassVar[int]
     grain: ClassVar[int] = 1  # its size is a multiple of this
+    elastic: ClassVar[tuple[str, ...]] = ()  # the arrays that `fitted` may shorten
+    floating: ClassVar[tuple[str, ...]]  # those, and the records that hold any. They come last in memory, in this order
+    declared: ClassVar[type["Record"]]  # the class that this one was fitted from, or else itself
 
-    def __init_subclass__(cls) -> None:
-        declared = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+    def __init_subclass__(cls, counts: Counts | None = None) -> None:
+        cls.fields = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        cls.declared = cls if counts is None else cls.declared
+        holders = [name for name, field in cls.fields.items() if field.record and field.record.floating]
+        cls.floating = tuple(dict.fromkeys([*holders, *cls.elastic]))
         # Small fields before large ones keeps the busy numbers on a few cache lines.
-        layout = sorted(declared.values(), key=lambda field: (not field.public, field.size > CACHE_LINE))
-        cls.fields, cls.offsets, end = declared, {}, 0
-        for field in layout:
-            cls.offsets[field.name] = _rounded_up(end, field.alignment)
-            end = cls.offsets[field.name] + field.size
+        fixed = {name: field for name, field in cls.fields.items() if name not in cls.floating}
+        order = {name: (not field.public, 2 * (field.size > CACHE_LINE)) for name, field in fixed.items()}
+        if cls.floating:
+            fixed[CUTS], order[CUTS] = span(0, 2**31 - 1, 3 * len(cls.floating) + 1), (True, 1)
+        layout = {name: fixed[name] for name in sorted(order, key=order.__getitem__)}
+        layout |= {name: cls.fields[name] for name in cls.floating}
+        offsets, end = {}, 0
+        for name, field in layout.items():
+            offsets[name] = _rounded_up(end, CACHE_LINE if name in cls.floating else field.alignment)
+            end = offsets[name] + field.size
+        grain = max(cls.grain, CACHE_LINE if cls.floating else 1, *(field.alignment for field in layout.values()))
         parts = {
-            "names": [field.name for field in layout],
-            "formats": [(field.element, () if field.count is None else (field.count,)) for field in layout],
-            "offsets": list(cls.offsets.values()),
-            "itemsize": _rounded_up(end, max(cls.grain, *(field.alignment for field in layout))),
+            "names": list(layout),
+            "formats": [(field.element, () if field.count is None else (field.count,)) for field in layout.values()],
+            "offsets": list(offsets.values()),
+            "itemsize": _rounded_up(end, grain),
         }
-        cls.dtype = np.dtype(parts, align=True, metadata={"record": cls})  # type: ignore[call-overload]
-        cls.public_size = max((cls.offsets[each.name] + each.size for each in layout if each.public), default=0)
+        metadata = {"record": cls.declared, "counts": counts}
+        cls.dtype = np.dtype(parts, align=True, metadata=metadata)  # type: ignore[call-overload]
+        cls.public_size = max((offsets[name] + each.size for name, each in layout.items() if each.public), default=0)
+        cls.cuts_offset, cls.offsets = offsets.pop(CUTS, 0), offsets
 
     def __init__(self, raw: memoryview | None = None) -> None:
         """A record over the given bytes, or a new one full of zeros."""
-        self.raw = memoryview(bytearray(self.dtype.itemsize)) if raw is None else raw
+        if raw is None:
+            raw = memoryview(bytearray(self.dtype.itemsize))
+            for start, cuts in self._cuts_within():
+                raw[start : start + len(cuts)] = cuts.data
+        self.raw = raw
+
+    @classmethod
+    def fitted(cls, counts: Mapping[str, int]) -> type[Self]:
+        """This record with its `elastic` arrays, and those of the records in it, cut to at most `counts`, by name.
+
+        Each such record notes what was cut from it, so the same compiled code serves every size. Only `array` and the
+        constructor write that note: do not make one with `np.zeros`, or `wipe` it.
+        """
+        declared: Any = cls.declared  # mypy takes a record class for unhashable
+        return cast(type[Self], _fitted(declared, tuple(sorted(counts.items()))))
 
     @classmethod
     def at(cls, array: NDArray[np.void], index: int) -> Self:
-        """Element `index` of a NumPy array of these records. Changes write through."""
-        return cls(array[index : index + 1].view(np.uint8).data)
+        """Element `index` of a NumPy array of these records, fitted or not. Changes write through."""
+        record: Any = (cls.floating and record_class(array.dtype)) or cls
+        return record(array[index : index + 1].view(np.uint8).data)  # type: ignore[no-any-return]
 
     @classmethod
     def array(cls, count: int) -> NDArray[np.void]:
         """A NumPy array of these records, all zeros, starting on a cache line."""
         size = count * cls.dtype.itemsize
         room = np.zeros(size + CACHE_LINE, np.uint8)
-        start = -room.ctypes.data % CACHE_LINE
-        return room[start : start + size].view(cls.dtype)
+        first = -room.ctypes.data % CACHE_LINE
+        room = room[first : first + size]
+        for start, cuts in cls._cuts_within():
+            room.reshape(count, cls.dtype.itemsize)[:, start : start + len(cuts)] = cuts
+        return room.view(cls.dtype)
+
+    @classmethod
+    @cache
+    def _cuts_within(cls) -> list[tuple[int, NDArray[np.uint8]]]:
+        """Where `CUTS` lies in a fitted record and in each that it holds, and its bytes there."""
+        whole, cuts, found = cls.declared, [], []
+        if whole is cls:
+            return []
+        for name in cls.floating:
+            was, now, start = whole.fields[name], cls.fields[name], cls.offsets[name]
+            stride = now.element.itemsize
+            cuts += [whole.offsets[name] - start, (was.count or 0) - (now.count or 0), was.element.itemsize - stride]
+            for at, inner in now.record._cuts_within() if now.record else ():
+                found += [(start + index * stride + at, inner) for index in range(now.count or 1)]
+        own = np.array([*cuts, whole.dtype.itemsize - cls.dtype.itemsize], np.int32).view(np.uint8)
+        return [(cls.cuts_offset, own), *found]
 
     def as_array(self) -> NDArray[np.void]:
         """This record as a NumPy array of one element, sharing its bytes."""
@@ -185,8 +238,20 @@ def _rounded_up(size: int, unit: int) -> int:
 
 
 def record_class(dtype: np.dtype[Any]) -> type[Record] | None:
-    """The class that declared a dtype, if it is a record's."""
-    return None if dtype.metadata is None else dtype.metadata.get("record")
+    """The class of a dtype, if it is a record's."""
+    noted: Any = dtype.metadata or {}
+    return noted.get("record") if noted.get("counts") is None else _fitted(noted["record"], noted["counts"])
+
+
+@cache
+def _fitted(record: Any, counts: Counts) -> type[Record]:
+    limits, fields = dict(counts), {}
+    for name in record.floating:
+        field = record.fields[name]
+        element = _fitted(field.record, counts).dtype if field.record and field.record.floating else field.element
+        count = field.count and max(1, min(field.count, limits.get(name, field.count)))
+        fields[name] = Field(element, count, field.public, (field.low, field.high))
+    return type(record.__name__, (record,), {"__module__": record.__module__, **fields}, counts=counts)
 
 
 def _leaves(record: type[Record], prefix: str, base: int) -> Iterator[Leaf]:

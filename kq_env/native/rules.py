@@ -46,7 +46,7 @@ def hook(default: F) -> F:
 
     @functools.wraps(default)
     def dispatch(record: Record, *args: Any) -> Any:
-        return _HOOKS_BY_RECORD[type(record)].get(dispatch, default)(record, *args)
+        return _HOOKS_BY_RECORD[record.declared].get(dispatch, default)(record, *args)
 
     HOOKS[default.__name__] = dispatch
     return cast(F, rule(dispatch))
