@@ -20,14 +20,16 @@ from kq_env.arena.state import (
     has_bit,
     team_bits,
 )
-from kq_env.native import Ints, Record, count_bits, lowest_bit, rule, scratch, span
+from kq_env.native import Ints, count_bits, lanes, lowest_bit, rule
+from kq_env.native.lanes import Shape
 
 WAIT = 0  # also move 0; actions 1 up to MOVES are the other moves
 MOVE = 1  # their verb
 WORDS = MAX_ACTIONS // 32
 _PAIRS, _BUSY_PAIRS = WORDS // 2, 6  # of words; most of the time no later action is legal
 _OUT_OF_SIGHT = 64
-_LAST = 1 << 40
+_LAST = 1 << 14
+_RANKING = Shape(8, 16)
 _NTH_BIT = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.int8)  # [byte, n]
 
 
@@ -100,10 +102,6 @@ class ActionTable:
     def verb_array(self) -> NDArray[np.int64]:
         """The verb of each action, as a constant for rules. Call it after the last `add`."""
         return np.array(self.verbs)
-
-
-class Ranking(Record):
-    keys: Ints = span(0, _LAST, FOES)
 
 
 @rule
@@ -212,26 +210,21 @@ def offer_moves(view: World, me: int, limit: int) -> None:
 def rank_fighters(view: World, me: int) -> None:
     """ACT-10: fill a fighter's enemy and teammate slots, nearest first, but with enemies in its sight before others."""
     choices, ours = view.choices[me], team_bits(view, view.team)
-    choices.foe_count = _keep_nearest(view, me, choices.others & ~ours, choices.foes, FOES)
-    choices.friend_count = _keep_nearest(view, me, choices.others & ours, choices.friends, FRIENDS)
+    choices.foe_count = _keep_nearest(view, me, choices.others & ~ours, choices.foes)
+    choices.friend_count = _keep_nearest(view, me, choices.others & ours, choices.friends)
 
 
 @rule
-def _keep_nearest(view: World, me: int, candidates: int, slots: Ints, room: int) -> int:
-    fighter, count, ranking = view.fighters[me], count_bits(candidates), scratch(Ranking)
-    for place in range(room):
-        ranking.keys[place] = _LAST
+def _keep_nearest(view: World, me: int, candidates: int, slots: Ints) -> int:
+    fighter, count, keys = view.fighters[me], count_bits(candidates), lanes.filled(lanes.zeros(_RANKING), _LAST)
     while candidates:
         seat = lowest_bit(candidates)
         candidates &= candidates - 1
         unseen = ~fighter.sees >> seat & 1
         key = (unseen * _OUT_OF_SIGHT + distance(fighter.square, view.fighters[seat].square)) << 5 | seat
-        for place in range(room):  # an insertion sort with no branches
-            held = ranking.keys[place]
-            ranking.keys[place], key = min(held, key), max(held, key)
-    for place in range(room):
-        slots[place] = ranking.keys[place] & 31
-    return min(count, room)
+        keys = lanes.least(keys, lanes.most(lanes.lanes_up(keys), lanes.filled(keys, key)))  # inserts it in order
+    lanes.store(slots, lanes.masked(keys, 31))
+    return min(count, len(slots))
 
 
 @rule

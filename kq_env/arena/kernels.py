@@ -26,6 +26,7 @@ SKIP_ONGOING = 8  # instead, a game that had not ended is neither played nor rep
 IS_ALIVE, WAS_MASKED, TERMINATED, TRUNCATED = range(4)
 
 _FITS_THE_CACHE = 16  # games
+_AHEAD = 3  # observations. One that lies beyond its array does no harm, as fetching is only a hint
 
 
 def advance(
@@ -102,9 +103,9 @@ def advance(
             if len(games) > _FITS_THE_CACHE:
                 _warm_up(games, following, setup, column, watched)
             if len(games) > _FITS_THE_CACHE and len(observations):
-                _warm_up_row(grids[following], column)
-                _warm_up_row(masks[following], column)
-                _warm_up_row(observations, following * watched + column)
+                _warm_up_row(grids[index], column + _AHEAD)
+                _warm_up_row(masks[index], column + _AHEAD)
+                _warm_up_row(observations, index * watched + column + _AHEAD)
             if len(observations):
                 out = observations[index * watched + column]
                 view, seat = game.views[fighter.team], first + column
@@ -127,16 +128,17 @@ def _warm_up_row(array: Any, index: int) -> None:
         prefetch(array, index, offset)
 
 
-def sample(taken: Ints, thread: int, games: Sequence[Game], seed: int, actions: Any) -> None:
+def sample(taken: Ints, thread: int, games: Any, seed: int, actions: Any) -> None:
     """Choose a legal action at random for every seat."""
-    dice = scratch(Dice)
+    dice, seating = scratch(Dice), games[0].world
     index = next_game(taken, thread, -1, len(games))
     while index < len(games):
         seed_dice(dice, seed, index)
-        game, ahead = games[index], games[min(index + 6, len(games) - 1)]
-        for team in range(games[0].world.teams):
-            for seat in range(games[0].world.first[team], games[0].world.first[team + 1]):
-                prefetch(ahead.views[team].choices[seat].legal, 0, 0)
+        game, ahead = games[index], 4 * games.strides[0]
+        for team in range(seating.teams):
+            for seat in range(seating.first[team], seating.first[team + 1]):
+                prefetch(game.views[team].choices, seat, ahead)
+                prefetch(game.views[team].choices, seat, ahead + CACHE_LINE)
                 actions[index, seat] = any_legal(game.views[team].choices[seat], dice)
         index = next_game(taken, thread, index, len(games))
 

@@ -19,14 +19,6 @@ def glimpse(game: Game, team: int, seat: int) -> None:
 
 
 @rule
-def _perceived(game: Game, me: int, other: int, line: bool) -> bool:
-    if game.veiled and line:
-        watcher = game.world.fighters[me]
-        line = unveiled(game, watcher.team, watcher.square, game.world.fighters[other].square)
-    return hooks.perceives(game, me, other, line)
-
-
-@rule
 def look(game: Game) -> None:
     """Work out who perceives whom. Call it whenever that must be current; it is free if nothing has stirred."""
     if game.stirred | (game.moved != 0):
@@ -46,14 +38,20 @@ def _look_afresh(game: Game) -> None:
     while watchers:
         me = lowest_bit(watchers)
         watchers &= watchers - 1
-        square, sees = world.fighters[me].square, 0
-        others = living & -(1 << world.first[world.fighters[me].team + 1])
+        square, team, sees = world.fighters[me].square, world.fighters[me].team, 0
+        others = living & -(1 << world.first[team + 1])
         while others:
             other = lowest_bit(others)
             others &= others - 1
-            line = clear_line(world, square, world.fighters[other].square)
-            sees |= _perceived(game, me, other, line) << other
-            world.fighters[other].sees |= _perceived(game, other, me, line) << me
+            enemy = world.fighters[other]
+            there = back = clear_line(world, square, enemy.square)
+            if game.veiled & there:
+                there, back = (
+                    unveiled(game, team, square, enemy.square),
+                    unveiled(game, enemy.team, square, enemy.square),
+                )
+            sees |= hooks.perceives(game, me, other, there) << other
+            enemy.sees |= hooks.perceives(game, other, me, back) << me
         world.fighters[me].sees |= sees
     for team in range(world.teams):
         visible = 0
@@ -149,6 +147,15 @@ def is_veiled(game: Game, team: int, square: int, side: int) -> bool:
     if not (game.veiled and is_inner(game.world, square, side)):
         return False
     return game.veils[team * SIGHT_ROWS + edge_row(square, side)] & edge_bit(square, side) != 0
+
+
+@rule
+def veiled_teams(game: Game, square: int, side: int) -> int:
+    """A bit for each team that takes an edge for a wall."""
+    teams, row, bit = 0, edge_row(square, side), edge_bit(square, side)
+    for team in range(game.world.teams if is_inner(game.world, square, side) else 0):
+        teams |= (game.veils[team * SIGHT_ROWS + row] & bit != 0) << team
+    return teams
 
 
 @rule

@@ -3,11 +3,12 @@
 from typing import Any
 
 from kq_env.arena import hooks
+from kq_env.arena.actions import WAIT
 from kq_env.arena.dice import WORD
 from kq_env.arena.fire import rounds_until_fire
-from kq_env.arena.grid import ALLY, ENEMY, NOWHERE, RADIUS, REMEMBERED, distance, square_at, x_of, y_of
+from kq_env.arena.grid import ALLY, ENEMY, NOWHERE, RADIUS, REMEMBERED, STRIDE, distance, square_at, x_of, y_of
 from kq_env.arena.layout import LATE, LONG_AGO, Observation, Task
-from kq_env.arena.state import ALIVE, NOBODY, Choices, World, has_bit, has_objective
+from kq_env.arena.state import ALIVE, NOBODY, Choices, World, has_bit, has_objective, team_bits
 from kq_env.arena.wayfinding import TeamPaths
 from kq_env.native import copy_record, copy_run, fill, lowest_bit, rule, spread_bits, unaliased, wipe
 
@@ -19,15 +20,17 @@ _CONTENTS = PLANES.index("contents")
 @rule
 def observe(view: World, me: int, found: TeamPaths, grid: Any, out: Observation, mask: Any) -> None:
     """Write all three parts, after `find_paths`. The fallen get zeros, and a mask that allows only waiting."""
-    _write_mask(view.choices[me], mask)
     wipe(out)
     if view.fighters[me].status == ALIVE:
+        _write_mask(view.choices[me], mask)
         _crop(view, me, grid)
         _describe(view, me, out)
         _describe_task(view, me, out.objective)
         copy_record(out.paths, found.seats[me])
     else:
         fill(grid, 0, CROP, 0)
+        fill(mask, 0, len(mask), 0)
+        mask[WAIT] = 1
 
 
 @rule
@@ -42,20 +45,20 @@ def _write_mask(choices: Choices, mask: Any) -> None:
 
 @rule
 def _crop(view: World, me: int, grid: Any) -> None:
-    centre = view.fighters[me].square
-    left, top, height = x_of(centre) - RADIUS, y_of(centre) - RADIUS, view.height
+    corner, rows = view.fighters[me].square - RADIUS * (STRIDE + 1), view.height + 2
     for row in range(CROP):
-        y = top + row if -1 <= top + row <= height else -2  # one blank row, which is in the cache, serves for all
-        copy_run(grid, row * CROP, view.squares, square_at(left, y), CROP)
-    others = view.choices[me].others + 0
+        start = corner + row * STRIDE
+        near = 0 <= y_of(start) + 1 < rows  # for the rest, one blank row will do, which is in the cache
+        copy_run(grid, row * CROP, view.squares, start if near else square_at(-RADIUS, -2), CROP)
+    others, allies = view.choices[me].others + 0, team_bits(view, view.team)
     while others:
         seat = lowest_bit(others)
         others &= others - 1
-        other = view.fighters[seat]
-        dx, dy = x_of(other.square) - x_of(centre), y_of(other.square) - y_of(centre)
-        sign = ALLY if other.team == view.team else ENEMY if has_bit(view.visible, seat) else REMEMBERED
-        near = max(abs(dx), abs(dy)) <= RADIUS  # one who is too far adds nothing, to the corner
-        grid[(dy + RADIUS) * near, (dx + RADIUS) * near, _CONTENTS] |= sign * near
+        sign = ALLY if has_bit(allies, seat) else ENEMY if has_bit(view.visible, seat) else REMEMBERED
+        away = view.fighters[seat].square - corner
+        x, y = away & STRIDE - 1, away >> 6 & STRIDE - 1  # either wraps round if it is negative
+        near = max(x, y) < CROP  # one who is too far adds nothing, to the corner
+        grid[y * near, x * near, _CONTENTS] |= sign * near
 
 
 @unaliased

@@ -22,6 +22,7 @@ from kq_env.arena.grid import (
     Square,
     beside,
     opposite,
+    square_at,
     x_of,
     y_of,
 )
@@ -59,13 +60,14 @@ def _moved_by(lanes_on: int) -> Shuffle:
 
 
 _EDGES = _of_squares("edges", _LEAVABLE, ALL_SIDES)
-_MARKS = _of_squares("marks", {lane: shift for lane, shift in _LEAVABLE.items() if shift}, 0)
+_MARKS = _of_squares("marks", _LEAVABLE, 0)
 _NORTHWARD, _EASTWARD, _SOUTHWARD, _WESTWARD = map(_moved_by, (-RADIUS - 1, RADIUS, RADIUS + 1, -RADIUS))
 _ORIGIN = Shuffle([0 if lane == _LANE[0] else None for lane in range(MOVES)], FAR)
 _BY_MOVE = Shuffle(_LANE, FAR)
 _EDGES_AROUND, _FLOORS_AROUND, _MARKS_AROUND = (
     _of_squares(field, dict(enumerate(_SHIFTS)), 0) for field in ("edges", "floor", "marks")
 )
+_TOP = square_at(-RADIUS, -1)  # the margin is blank above this
 
 
 class Around(Record):
@@ -96,20 +98,32 @@ def move_to(origin: int, square: int) -> int:
 
 
 @rule
+def _bottom(view: World) -> int:
+    """The margin is blank from here on."""
+    return square_at(-RADIUS, view.height + 1)
+
+
+@rule
 def plan_routes(view: World, choices: Choices, origin: int, limit: int) -> None:
     """MOVE-1: find the shortest known path to each square within `limit`; of equal ones, that with fewest hazards."""
-    edges = lanes.gathered(view.squares, origin, _EDGES)
-    risk = lanes.flagged(lanes.gathered(view.squares, origin, _MARKS), HAZARD, _RISK)
+    routes, first, end = lanes.shuffled(lanes.all_of(0), _ORIGIN), _TOP, _bottom(view)
+    edges = lanes.gathered(view.squares, origin, _EDGES, first, end)
+    marks = lanes.both(lanes.gathered(view.squares, origin, _MARKS, first, end), routes)  # but for the origin's
+    risk = lanes.flagged(marks, HAZARD, _RISK)
     north, east = _cost_of_leaving(edges, risk, NORTH), _cost_of_leaving(edges, risk, EAST)
     south, west = _cost_of_leaving(edges, risk, SOUTH), _cost_of_leaving(edges, risk, WEST)
-    routes = lanes.shuffled(lanes.all_of(0), _ORIGIN)
     for _ in range(min(limit, RADIUS)):
         so_far = lanes.masked(routes, -_RISK)
-        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, north), _NORTHWARD))
-        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, east), _EASTWARD))
-        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, south), _SOUTHWARD))
-        routes = lanes.least(routes, lanes.shuffled(lanes.added(so_far, west), _WESTWARD))
+        northward, eastward = _onward(so_far, north, _NORTHWARD), _onward(so_far, east, _EASTWARD)
+        southward, westward = _onward(so_far, south, _SOUTHWARD), _onward(so_far, west, _WESTWARD)
+        best = lanes.least(lanes.least(northward, eastward), lanes.least(southward, westward))
+        routes = lanes.least(routes, best)
     lanes.store(choices.routes, lanes.shuffled(routes, _BY_MOVE))
+
+
+@rule
+def _onward(routes: Lanes, costs: Lanes, heading: Shuffle) -> Lanes:
+    return lanes.shuffled(lanes.added(routes, costs), heading)
 
 
 @rule
@@ -134,19 +148,21 @@ def moves_within(word: int, squares: int) -> int:
 
 @rule
 def floors_around(view: World, origin: int, around: Around) -> None:
-    lanes.store(around.of, lanes.gathered(view.squares, origin, _FLOORS_AROUND))
+    lanes.store(around.of, lanes.gathered(view.squares, origin, _FLOORS_AROUND, _TOP, _bottom(view)))
 
 
 @rule
 def marks_around(view: World, origin: int, marks: int, around: Around) -> None:
     """Which of `marks` each square has."""
-    lanes.store(around.of, lanes.masked(lanes.gathered(view.squares, origin, _MARKS_AROUND), marks))
+    found = lanes.gathered(view.squares, origin, _MARKS_AROUND, _TOP, _bottom(view))
+    lanes.store(around.of, lanes.masked(found, marks))
 
 
 @rule
 def special_edges_around(view: World, origin: int, around: Around) -> None:
     """1 for each square that has a door or a hazard on some side."""
-    lanes.store(around.of, lanes.flagged(lanes.gathered(view.squares, origin, _EDGES_AROUND), ALL_SIDES * HAZARDOUS, 1))
+    edges = lanes.gathered(view.squares, origin, _EDGES_AROUND, _TOP, _bottom(view))
+    lanes.store(around.of, lanes.flagged(edges, ALL_SIDES * HAZARDOUS, 1))
 
 
 @rule

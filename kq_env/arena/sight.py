@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from kq_env.arena.grid import MAX_SIDE, RADIUS, STRIDE, beside, distance, square_at, x_of, y_of
 from kq_env.arena.state import SIGHT_ROWS, Game, World
-from kq_env.native import Ints, rule
+from kq_env.native import Ints, lanes, rule
 
 NORTH_BITS = MAX_SIDE - 1  # bit x of a row is the east edge of square x, and bit NORTH_BITS + x its north edge
-_CHUNK = 8  # rows tested at a time; nearly every line has ended or been stopped by then
-_WIDE = 2 * MAX_SIDE - 1
+_CHUNK = lanes.RUN  # rows tested at a time; nearly every line has ended or been stopped by then
+_LINES = MAX_SIDE * STRIDE
 
 
 def _touched_edges() -> NDArray[np.int64]:
-    """[chunk, rows down, columns across, row of the chunk], with bit 0 at the line's leftmost square."""
-    row, down, across = np.ogrid[:MAX_SIDE, :MAX_SIDE, 1 - MAX_SIDE : MAX_SIDE]
+    """[chunk, one end's square less the other's, row of the chunk], with bit 0 at the line's leftmost square."""
+    row, down, across = np.ogrid[:MAX_SIDE, :MAX_SIDE, -MAX_SIDE:MAX_SIDE]
     wide, scale = abs(across), 2 * np.maximum(down, 1)
     # The squares that the line touches as it enters a row are `near` to `far`; they differ only at a corner.
     near = np.where(row > 0, -((down - wide * (2 * row - 1)) // scale), 0)
@@ -30,7 +30,8 @@ def _touched_edges() -> NDArray[np.int64]:
         return np.asarray((1 << np.clip(high + extra, 0, MAX_SIDE)) - (1 << np.clip(low, 0, MAX_SIDE)))
 
     touched = (row <= down) * (bits(near, leaving, 0) | (row > 0) * bits(near, far, 1) << NORTH_BITS)
-    flat: NDArray[np.int64] = touched.reshape(-1, _CHUNK, MAX_SIDE, _WIDE).transpose(0, 2, 3, 1).ravel()
+    by_line = np.roll(touched.reshape(-1, _CHUNK, _LINES), -MAX_SIDE, 2)
+    flat: NDArray[np.int64] = by_line.transpose(0, 2, 1).ravel()
     return flat
 
 
@@ -57,18 +58,20 @@ def set_edge_bit(rows: Ints, base: int, square: int, side: int, on: bool) -> Non
 
 @rule
 def _clear(rows: Ints, base: int, start: int, end: int) -> bool:
-    top, bottom = min(start, end), max(start, end)
-    down, shift = (bottom >> 6) - (top >> 6), min(top & STRIDE - 1, bottom & STRIDE - 1) - RADIUS
-    line = (down * _WIDE + (bottom & STRIDE - 1) - (top & STRIDE - 1) + MAX_SIDE - 1) * _CHUNK
-    row = base + y_of(top)
-    while True:
-        stopped = 0
-        for index in range(_CHUNK):
-            stopped |= rows[row + index] >> shift & int(_TOUCHED[line + index])
-        down = (down - _CHUNK) | -stopped
-        if down < 0:
-            return stopped == 0
-        row, line = row + _CHUNK, line + MAX_SIDE * _WIDE * _CHUNK
+    line, row = abs(end - start), base + y_of(min(start, end))
+    shift = min(start & STRIDE - 1, end & STRIDE - 1) - RADIUS
+    stopped = lanes.overlap(rows, row, _TOUCHED, line * _CHUNK, shift)
+    if line > _CHUNK * STRIDE - MAX_SIDE + stopped * _LINES:  # one test, so one guess for the processor
+        return _clear_further(rows, row, line, shift)
+    return not stopped
+
+
+@rule
+def _clear_further(rows: Ints, row: int, line: int, shift: int) -> bool:
+    for chunk in range(1, (line + MAX_SIDE) // (_CHUNK * STRIDE) + 1):
+        if lanes.overlap(rows, row + chunk * _CHUNK, _TOUCHED, (chunk * _LINES + line) * _CHUNK, shift):
+            return False
+    return True
 
 
 @rule
@@ -87,7 +90,7 @@ def unveiled(game: Game, team: int, start: int, end: int) -> bool:
 def in_view(game: Game, team: int, start: int, end: int) -> bool:
     """Whether one of a team, standing at `start`, can see the square `end`."""
     line = clear_line(game.world, start, end)
-    return unveiled(game, team, start, end) if game.veiled and line else line
+    return unveiled(game, team, start, end) if game.veiled & line else line
 
 
 def clear_within(world: World, centre: int, radius: int) -> list[int]:

@@ -6,19 +6,19 @@ search takes a step everywhere at once, in a few instructions, and one search se
 
 from collections.abc import Sequence
 
+from kq_env.arena.dice import WORD
 from kq_env.arena.fire import ROUNDS_PER_RING
 from kq_env.arena.grid import MAX_SIDE, NOWHERE, x_of, y_of
 from kq_env.arena.layout import LATE, LOOKAHEAD, Path, Paths
 from kq_env.arena.state import ALIVE, MAX_FIGHTERS, SquareSet, World, team_bits, with_status
 from kq_env.native import Record, lanes, lowest_bit, many, rule, scratch, wipe
-from kq_env.native.lanes import LANES, Lanes, Shuffle
+from kq_env.native.lanes import Lanes, Shape
 
 EXPLORED = 3  # steps from a visited square
 FIRE_WARNING = 2 * ROUNDS_PER_RING  # rounds for which a safe square will not burn
 
-_ROW = LANES // MAX_SIDE  # bytes
-_SOUTHWARD = Shuffle([lane - _ROW if lane >= _ROW else None for lane in range(LANES)], 0)
-_NORTHWARD = Shuffle(range(_ROW, LANES), 0)
+_SMALL_SIDE = 16
+_SMALL_MAP, _ANY_MAP = Shape(_SMALL_SIDE, _SMALL_SIDE), Shape(MAX_SIDE, MAX_SIDE)  # the first is a quarter of the work
 _OBJECTIVE, _TRAIL, _UNEXPLORED, _SAFETY = range(4)
 
 
@@ -39,31 +39,47 @@ def find_paths(view: World, found: TeamPaths) -> None:
 @rule
 def find_paths_of(view: World, seekers: int, found: TeamPaths) -> None:
     """Likewise for some of the team, given as a bit for each."""
-    living = with_status(view, ALIVE)
-    ours, enemies = living & seekers, living & ~team_bits(view, view.team)
     for me in range(view.first[view.team], view.first[view.team + 1]):
         wipe(found.seats[me])
-    search = scratch(Search)
-    sources = search.within[0]
-    for kind in range(4):
-        wipe(sources)
+    if max(view.width, view.height) <= _SMALL_SIDE:
+        _find(view, seekers, found, lanes.zeros(_SMALL_MAP))
+    else:
+        _find(view, seekers, found, lanes.zeros(_ANY_MAP))
+
+
+@rule
+def _find(view: World, seekers: int, found: TeamPaths, nowhere: Lanes) -> None:
+    living = with_status(view, ALIVE)
+    ours, enemies = living & seekers, living & ~team_bits(view, view.team)
+    standing = _squares_of(view, ours, nowhere)
+    kinds = (view.objective.square != NOWHERE) << _OBJECTIVE | (enemies != 0) << _TRAIL | 1 << _UNEXPLORED
+    kinds |= (view.fire_round != 0 and view.round + FIRE_WARNING >= view.fire_round) << _SAFETY
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
         if kind == _OBJECTIVE:
-            wanted = _mark_objective(view, sources)
+            sources = _just(view.objective.square, nowhere)
         elif kind == _TRAIL:
-            wanted = _mark_trail(view, enemies, sources)
-        elif kind == _UNEXPLORED:
-            wanted = _mark_unexplored(view, sources)
+            sources = _squares_of(view, _seen_last(view, enemies), nowhere)
         else:
-            wanted = _mark_safety(view, sources)
-        unreached, through_doors = ours * wanted, False
+            sources = _unexplored(view, nowhere) if kind == _UNEXPLORED else _safe(view, nowhere)
+        unreached, through_doors = ours, False
         while unreached:
-            unreached = _search(view, search, unreached, through_doors, found, kind) * (not through_doors)
+            unreached = _search(view, sources, standing, unreached, through_doors, found, kind) * (not through_doors)
             through_doors = True
 
 
 @rule
-def _add(squares: SquareSet, square: int) -> None:
-    squares.rows[y_of(square)] |= 1 << x_of(square)
+def _just(square: int, like: Lanes) -> Lanes:
+    return lanes.only(like, y_of(square), 1 << x_of(square))
+
+
+@rule
+def _squares_of(view: World, fighters: int, squares: Lanes) -> Lanes:
+    while fighters:
+        squares = lanes.either(squares, _just(view.fighters[lowest_bit(fighters)].square, squares))
+        fighters &= fighters - 1
+    return squares
 
 
 @rule
@@ -72,72 +88,53 @@ def _has(squares: SquareSet, x: int, y: int) -> int:
 
 
 @rule
-def _mark_objective(view: World, sources: SquareSet) -> bool:
-    if view.objective.square != NOWHERE:
-        _add(sources, view.objective.square)
-    return view.objective.square != NOWHERE
+def _seen_last(view: World, enemies: int) -> int:
+    latest = chosen = 0
+    while enemies:
+        seen, bit = view.last_seen[lowest_bit(enemies)], enemies & -enemies
+        chosen = chosen * (seen <= latest) | bit * (seen >= latest)
+        latest, enemies = max(latest, seen), enemies ^ bit
+    return chosen
 
 
 @rule
-def _mark_trail(view: World, enemies: int, sources: SquareSet) -> bool:
-    """Where the enemies who were seen most lately were then."""
-    latest, rest = 0, enemies
-    while rest:
-        latest = max(latest, view.last_seen[lowest_bit(rest)])
-        rest &= rest - 1
-    rest = enemies
-    while rest:
-        if view.last_seen[lowest_bit(rest)] == latest:
-            _add(sources, view.fighters[lowest_bit(rest)].square)
-        rest &= rest - 1
-    return enemies != 0
-
-
-@rule
-def _mark_unexplored(view: World, sources: SquareSet) -> bool:
+def _unexplored(view: World, like: Lanes) -> Lanes:
     """Nothing leads out of rock or the margin, so it does no harm to count them in."""
-    east, north = lanes.load(view.passages.east.rows), lanes.load(view.passages.north.rows)
-    explored = lanes.load(view.passages.visited.rows)
+    east, north = lanes.load(view.passages.east.rows, like), lanes.load(view.passages.north.rows, like)
+    explored = lanes.load(view.passages.visited.rows, like)
     for _ in range(EXPLORED):
         explored = _widened(explored, east, north)
-    lanes.store(sources.rows, lanes.without(lanes.all_of(lanes.FULL), explored))
-    return True
+    return lanes.inverted(explored)
 
 
 @rule
-def _mark_safety(view: World, sources: SquareSet) -> bool:
-    """The squares that will not burn soon, or else the innermost ring. Far from any fire there is no such path."""
-    overdue = view.round + FIRE_WARNING - view.fire_round
-    if view.fire_round == 0 or overdue < 0:
-        return False
+def _safe(view: World, like: Lanes) -> Lanes:
+    """The squares that will not burn soon, or else the innermost ring."""
+    overdue, squares = view.round + FIRE_WARNING - view.fire_round, scratch(SquareSet)
     ring = min(overdue // ROUNDS_PER_RING + 1, (min(view.width, view.height) - 1) >> 1)
+    wipe(squares)
     for y in range(ring, view.height - ring):
-        sources.rows[y] = (1 << view.width - ring) - (1 << ring)
-    return True
+        squares.rows[y] = (1 << view.width - ring) - (1 << ring)
+    return lanes.load(squares.rows, like)
 
 
 @rule
 def _widened(squares: Lanes, east: Lanes, north: Lanes) -> Lanes:
     """With each square that is one step from them."""
-    across = lanes.either(lanes.words_up(lanes.both(squares, east)), lanes.both(lanes.words_down(squares), east))
-    upward = lanes.shuffled(lanes.both(squares, north), _NORTHWARD)
-    downward = lanes.both(lanes.shuffled(squares, _SOUTHWARD), north)
+    across = lanes.either(lanes.bits_up(lanes.both(squares, east)), lanes.both(lanes.bits_down(squares), east))
+    upward, downward = lanes.lanes_down(lanes.both(squares, north)), lanes.both(lanes.lanes_up(squares), north)
     return lanes.either(lanes.either(squares, across), lanes.either(upward, downward))
 
 
 @rule
-def _search(view: World, search: Search, seekers: int, through_doors: bool, found: TeamPaths, kind: int) -> int:
-    """Spread from the sources until every seeker is reached, and trace their paths. Returns those who are cut off."""
-    east = view.passages.east_by_door if through_doors else view.passages.east
-    north = view.passages.north_by_door if through_doors else view.passages.north
-    standing, rest = scratch(SquareSet), seekers
-    wipe(standing)
-    while rest:
-        _add(standing, view.fighters[lowest_bit(rest)].square)
-        rest &= rest - 1
-    eastward, northward, targets = lanes.load(east.rows), lanes.load(north.rows), lanes.load(standing.rows)
-    reached, depth = lanes.load(search.within[0].rows), 0
-    while depth <= 2 * LATE and lanes.any_set(lanes.without(targets, reached)):
+def _search(view: World, reached: Lanes, goals: Lanes, seekers: int, doors: bool, found: TeamPaths, kind: int) -> int:
+    """Spread until every goal is reached, and trace the seekers' paths back. Returns those who are cut off."""
+    east = view.passages.east_by_door if doors else view.passages.east
+    north = view.passages.north_by_door if doors else view.passages.north
+    eastward, northward = lanes.load(east.rows, reached), lanes.load(north.rows, reached)
+    search, depth = scratch(Search), 0
+    lanes.store(search.within[0].rows, reached)
+    while depth <= 2 * LATE and lanes.any_set(lanes.without(goals, reached)):
         wider = _widened(reached, eastward, northward)
         if not lanes.any_set(lanes.without(wider, reached)):
             break
@@ -149,10 +146,25 @@ def _search(view: World, search: Search, seekers: int, through_doors: bool, foun
         seekers &= seekers - 1
         x, y = x_of(view.fighters[me].square), y_of(view.fighters[me].square)
         if _has(search.within[depth], x, y):
-            _trace(search, depth, east, north, x, y, _path(found.seats[me], kind))
+            _trace(search, _steps_to(search, depth, x, y), east, north, x, y, _path(found.seats[me], kind))
         else:
             unreached |= 1 << me
     return unreached
+
+
+@rule
+def _steps_to(search: Search, depth: int, x: int, y: int) -> int:
+    """In fours and then in ones. The tests of each kind do not wait on each other, as those of a bisection would."""
+    start = 0
+    while depth - start >= 16 and not _has(search.within[start + 15], x, y):
+        start += 16
+    fours = ones = 3
+    for part in range(3):
+        fours -= _has(search.within[min(start + 4 * part + 3, depth)], x, y)
+    start += 4 * fours
+    for part in range(3):
+        ones -= _has(search.within[min(start + part, depth)], x, y)
+    return start + ones
 
 
 @rule
@@ -163,19 +175,14 @@ def _path(paths: Paths, kind: int) -> Path:
 
 
 @rule
-def _trace(search: Search, depth: int, east: SquareSet, north: SquareSet, x: int, y: int, out: Path) -> None:
-    """Measure the path from a square, and follow its first steps, without a branch on which way each goes."""
-    steps = 0
-    for level in range(depth):
-        steps += 1 - _has(search.within[level], x, y)
-    at_x, at_y = x, y
+def _trace(search: Search, steps: int, east: SquareSet, north: SquareSet, x: int, y: int, out: Path) -> None:
+    """Follow the first steps of the path from a square, without a branch on which way each goes."""
+    here, at_y = 1 << x, y
     for ahead in range(1, LOOKAHEAD + 1):
-        nearer, going = search.within[max(0, steps - ahead)], int(steps >= ahead)
-        above, below = max(0, at_y - 1), min(MAX_SIDE - 1, at_y + 1)
-        row, open_east = nearer.rows[at_y] + 0, east.rows[at_y] + 0
-        to_east = (row >> 1 & open_east) >> at_x & going
-        to_west = (row & open_east) << 1 >> at_x & going & ~to_east
-        to_north = (nearer.rows[above] & north.rows[at_y]) >> at_x & going & ~(to_east | to_west)
-        to_south = going & ~(to_east | to_west | to_north)
-        at_x, at_y = at_x + to_east - to_west, below if to_south else at_y - to_north
-    out.known, out.steps, out.dx, out.dy = 1, min(steps, LATE), at_x - x, at_y - y
+        nearer, going = search.within[max(0, steps - ahead)], here * (steps >= ahead)
+        row, open_east = nearer.rows[at_y] & WORD, east.rows[at_y] & WORD
+        to_east, to_west = going << 1 & row & open_east << 1, going >> 1 & row & open_east
+        across = to_east if to_east else to_west
+        down = -1 if going & nearer.rows[max(0, at_y - 1)] & north.rows[at_y] else int(steps >= ahead)
+        here, at_y = across if across else here, at_y + down * (across == 0)
+    out.known, out.steps, out.dx, out.dy = 1, min(steps, LATE), lowest_bit(here) - x, at_y - y

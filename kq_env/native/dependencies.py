@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from kq_env.native.lanes import Shuffle
+from kq_env.native.lanes import Shape, Shuffle
 from kq_env.native.records import Record
 from kq_env.native.rules import Function, Program, bound
 
@@ -34,7 +34,7 @@ class Dependencies:
 
     def _describe(self, value: Any) -> object:
         """Something whose `repr` is the same in every process. It is None for what compiled code cannot read."""
-        if isinstance(value, int | float | str | bytes | np.generic | enum.Enum):
+        if isinstance(value, int | float | str | bytes | np.generic | enum.Enum | Shape):
             return value
         if isinstance(value, tuple):
             return getattr(value, "_fields", None), [self._describe(each) for each in value]

@@ -60,7 +60,7 @@ class _Elements:
     """A NumPy array of records, as an uncompiled kernel sees it."""
 
     def __init__(self, record: type[Record], array: Any) -> None:
-        self._record, self._array = record, array
+        self._record, self._array, self.strides = record, array, array.strides
 
     def __len__(self) -> int:
         return len(self._array)

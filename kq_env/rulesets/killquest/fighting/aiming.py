@@ -121,17 +121,25 @@ def nearest_lock(view: World, fighter: Fighter, side: int) -> int:
 
 @rule
 def _search_locks(view: World, fighter: Fighter, side: int) -> int:
-    doors, sides = scratch(Around), 0
+    doors, sides, reach = scratch(Around), 0, _shooting_range(fighter)
     special_edges_around(view, fighter.square, doors)
-    for word in range(MOVE_WORDS):
-        moves = _shootable(view, fighter, word, moves_with(doors, word, 1))
-        while moves:
-            square = move_square(fighter.square, 32 * word + lowest_bit(moves))
-            moves &= moves - 1
-            sides |= 0 if is_sheltered(view, square) else locked_sides(view, square)
-            if side != NOBODY and sides >> side & 1:
-                return square
+    # Two words and one loop, so that the processor has one ending to guess. Move 0 is never among them.
+    near = _special_within(doors, 0, reach) >> 1 | _special_within(doors, 1, reach) << 31
+    far = _special_within(doors, 2, reach)
+    while near | far:
+        square = move_square(fighter.square, 1 + lowest_bit(near) if near else 64 + lowest_bit(far))
+        near, far = near & near - 1, far & far - (near == 0)
+        if marked(view, square, INSIDE):
+            exposed = clear_line(view, fighter.square, square) & (not is_sheltered(view, square))
+            sides |= locked_sides(view, square) * exposed
+        if side != NOBODY and sides >> side & 1:
+            return square
     return sides if side == NOBODY else NOWHERE
+
+
+@rule
+def _special_within(edges: Around, word: int, reach: int) -> int:
+    return moves_with(edges, word, 1) & moves_within(word, reach)
 
 
 @rule
@@ -142,14 +150,14 @@ def nearest_safe(view: World, fighter: Fighter) -> int:
     floors = scratch(Around)
     floors_around(view, fighter.square, floors)
     for word in range(MOVE_WORDS):
-        moves = _shootable(view, fighter, word, moves_with(floors, word, SAFE) | moves_with(floors, word, SPRUNG_SAFE))
+        safes = moves_with(floors, word, SAFE) | moves_with(floors, word, SPRUNG_SAFE)
+        moves = _in_sight(view, fighter.square, word, safes & moves_within(word, _shooting_range(fighter)))
         if moves:
             return move_square(fighter.square, 32 * word + lowest_bit(moves))
     return NOWHERE
 
 
 @rule
-def _shootable(view: World, fighter: Fighter, word: int, moves: int) -> int:
+def _shooting_range(fighter: Fighter) -> int:
     """MAP-14: from a pit, sight reaches only one square."""
-    reach = 1 if fighter.height < 0 else ITEMS[fighter.weapon].range
-    return _in_sight(view, fighter.square, word, moves & moves_within(word, reach))
+    return 1 if fighter.height < 0 else ITEMS[fighter.weapon].range

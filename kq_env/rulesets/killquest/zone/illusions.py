@@ -3,10 +3,10 @@
 from kq_env.arena.dice import die
 from kq_env.arena.events import tell_only, witnesses
 from kq_env.arena.grid import beside, x_of, y_of
-from kq_env.arena.knowledge import is_veiled, veil
+from kq_env.arena.knowledge import is_veiled, veil, veiled_teams
 from kq_env.arena.sight import in_view, unveiled
-from kq_env.arena.state import ALIVE, NOBODY, has_bit, seats
-from kq_env.native import rule
+from kq_env.arena.state import ALIVE, NOBODY, has_bit, seats, with_status
+from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.state import Game
 
@@ -33,11 +33,17 @@ def dispel(game: Game, teams: int, square: int, side: int) -> None:
 @rule
 def come_through(game: Game, me: int, square: int, side: int) -> None:
     """A fighter has crossed an edge. Its own team, and any that sees it on either side, know that it is open."""
+    fooled = veiled_teams(game, square, side)
+    if not fooled:
+        return
     teams = witnesses(game, me)
     for seat in range(seats(game.world)):
         other = game.world.fighters[seat]
-        fooled = other.status == ALIVE and is_veiled(game, other.team, square, side)
-        if fooled and in_view(game, other.team, other.square, beside(square, side)):
+        if (
+            other.status == ALIVE
+            and has_bit(fooled, other.team)
+            and in_view(game, other.team, other.square, beside(square, side))
+        ):
             teams |= 1 << other.team
     dispel(game, teams, square, side)
 
@@ -62,19 +68,17 @@ def _between(square: int, start: int, end: int) -> bool:
 @rule
 def doubt_illusions(game: Game) -> None:
     """On first sight of an illusion, each fighter has one even chance to see through it."""
+    living = with_status(game.world, ALIVE) if game.illusion_count else 0
     for index in range(game.illusion_count):
         illusion = game.illusions[index]
         near, far = illusion.square, beside(illusion.square, illusion.side)
-        for seat in range(seats(game.world)):
-            fighter = game.world.fighters[seat]
-            team = fighter.team
-            if (
-                fighter.status != ALIVE
-                or has_bit(illusion.tested, seat)
-                or not is_veiled(game, team, near, illusion.side)
-            ):
-                continue
-            if in_view(game, team, fighter.square, near) or in_view(game, team, fighter.square, far):
+        untested = living & ~illusion.tested
+        while untested:
+            seat = lowest_bit(untested)
+            untested &= untested - 1
+            square, team = game.world.fighters[seat].square, game.world.fighters[seat].team
+            fooled = is_veiled(game, team, near, illusion.side)
+            if fooled and in_view(game, team, square, near) | in_view(game, team, square, far):
                 illusion.tested |= 1 << seat
                 if die(game.dice, 2) == 2:
                     dispel(game, 1 << team, near, illusion.side)

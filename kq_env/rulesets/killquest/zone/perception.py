@@ -6,7 +6,7 @@ from kq_env.arena.events import tell_only, witnesses
 from kq_env.arena.grid import CLOUD, DARK, HAZARD, HIDDEN, distance
 from kq_env.arena.knowledge import announce, look, reveal
 from kq_env.arena.sight import in_view
-from kq_env.arena.state import ALIVE, has_bit, seats
+from kq_env.arena.state import ALIVE, has_bit, seats, team_bits
 from kq_env.native import lowest_bit, rule
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.state import ATTENTIVENESS, BARE, HIDDEN_KEY, WALL_HEIGHT, Fighter, Game, World
@@ -23,8 +23,8 @@ def perceives(game: Game, me: int, other: int, line: bool) -> bool:
     watcher, target = world.fighters[me], world.fighters[other]
     if watcher.height | target.height:
         line = _line_at_heights(world, watcher, target, line)
-    if game.gloomy and line and is_unlit(world, target.square):
-        return watcher.square == target.square or has_bit(watcher.noticed, other)
+    if game.gloomy and is_unlit(world, target.square):
+        return line & ((watcher.square == target.square) | has_bit(watcher.noticed, other))
     return line
 
 
@@ -84,14 +84,17 @@ def take_notice(game: Game) -> None:
 
 @rule
 def _peer_into_the_dark(game: Game) -> None:
-    world = game.world
+    world, unlit = game.world, 0
+    for seat in range(seats(world)):
+        unlit |= (is_unlit(world, world.fighters[seat].square) & (world.fighters[seat].status == ALIVE)) << seat
     for me in range(seats(world)):
         fighter = world.fighters[me]
-        noticed = 0
-        for other in range(seats(world) if is_alert(fighter) else 0):
+        noticed, lurking = 0, unlit * is_alert(fighter) & ~team_bits(world, fighter.team)
+        while lurking:
+            other = lowest_bit(lurking)
+            lurking &= lurking - 1
             target = world.fighters[other]
-            lurking = target.status == ALIVE and target.team != fighter.team and is_unlit(world, target.square)
-            if lurking and _in_range(fighter, target.square):
+            if _in_range(fighter, target.square):
                 line = _line_at_heights(
                     world, fighter, target, in_view(game, fighter.team, fighter.square, target.square)
                 )
