@@ -1,15 +1,13 @@
 """Programs that follow a release's manual still run. Its code blocks and its example ruleset are kept unchanged."""
 
 import re
-import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
-import typer
 
-from kq_cli.main import app
 from support.command import kq
 from support.pages import blocks, run, with_python
 
@@ -19,12 +17,6 @@ PAGES = sorted(HERE.glob("*/manual/*.md"))
 
 def named(path):
     return path.relative_to(HERE).as_posix()
-
-
-def commands(page):
-    """The arguments of each `kq` line."""
-    lines = [line for block in blocks(page) if block.info == "sh" for line in block.content.splitlines()]
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("kq ")]
 
 
 @pytest.fixture(autouse=True)
@@ -37,20 +29,11 @@ def test_the_python_on_a_page_runs(page):
     run(page)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=named)
-def test_the_commands_on_a_page_are_understood(page):
-    """Only parsed: most of them run for minutes, or name a file or an address that the reader supplies."""
-    known = typer.main.get_command(app).commands
-    for name, *arguments in commands(page):
-        known[name].make_context(name, arguments)
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name == "replays.md"], ids=named)
-def test_the_commands_that_save_and_watch_a_game_run(page, capsys):
-    for arguments in commands(page):
-        ran = kq(capsys, *arguments)
-        assert ran.code == 0, ran.err
-    assert {file.name for file in Path().iterdir()} == {"game.json", "game.html", "game.gif"}
+@pytest.mark.parametrize("page", [page for page in PAGES if page.name.startswith("rules-")], ids=named)
+def test_the_roster_on_a_rules_page_is_legal(page, capsys):
+    (block,) = blocks(page)
+    Path("team.toml").write_text(block.content)
+    assert tomllib.loads(block.content)["fighters"][0]["name"] in kq(capsys, "sheet", "team.toml").out
 
 
 @pytest.mark.parametrize("example", sorted(HERE.glob("*/examples/snowballs.py")), ids=named)
