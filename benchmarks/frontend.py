@@ -12,12 +12,14 @@ import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
+from urllib.parse import quote
 
 from kq_env.scenarios.tiles import regions
 from server import running
 
 FRONTEND = Path(__file__).parents[1] / "examples" / "node" / "frontend.mjs"
-FIGHTING_BOTS = ["hunter", "ambusher", "tactician", "planner", "champion", "champion-normal", "champion-easy"]
+FIGHTING_BOTS = ["hunter", "ambusher", "stacker", "tactician", "planner", "champion"]
+EASIER_BOTS = ["tactician#easy", "champion#easy"]
 UNITS = 3  # on each side
 
 
@@ -56,12 +58,12 @@ def play(url: str, grid: str) -> tuple[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=FIGHTING_BOTS)
+    parser.add_argument("bots", nargs="*", default=FIGHTING_BOTS + EASIER_BOTS)
     parser.add_argument("--maps", type=int, default=20)
     given = parser.parse_args()
     with running(seed=0) as url:
         for bot in given.bots:
-            games = [play(f"{url}/v1/bots/{bot}", tile_map(number)) for number in range(given.maps)]
+            games = [play(f"{url}/v1/bots/{quote(bot)}", tile_map(number)) for number in range(given.maps)]
             rounds = sorted(rounds for _, rounds in games)
             report = {"winners": Counter(winner for winner, _ in games), "median_rounds": rounds[len(rounds) // 2]}
             print(bot, json.dumps(report | {"most_rounds": rounds[-1]}), flush=True)

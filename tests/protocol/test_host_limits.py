@@ -136,6 +136,14 @@ def test_a_unit_keeps_to_its_own_move_and_range():
     assert orders("champion", melee)[0]["square"] == [1, 0]
 
 
+@pytest.mark.parametrize(("falloff", "squares"), [(False, range(4, 10)), (True, range(3, 10))])
+def test_a_unit_closes_in_only_if_that_helps_its_attack(falloff, squares):
+    view = duel(ARCHER | {"falloff": falloff}, 6, "move")
+    offered = {each.get("square", [6, 0])[0] for each in SERVICE.observe({"view": view})["options"]}
+    assert offered == set(squares)
+    assert orders("hunter", view)[0]["square"] == [squares[0], 0]
+
+
 def test_a_stand_in_follows_the_figures_on_any_scale():
     def nearest(typical=100, **figures):
         return stand_in(get_ruleset("killquest"), ARCHER | figures, typical, True)

@@ -28,14 +28,14 @@ class Puppet:
 class Host:
     """One blue fighter, whose declarations the test dictates, and one red."""
 
-    def __init__(self, roster=GUNMAN, **keys):
+    def __init__(self, roster=GUNMAN, grid=("." * 12,) * 3, **keys):
         self.puppet, self.roster, self.keys, self.memory = Puppet(), roster, keys, None
-        self.service = Service({"puppet": self.puppet})
+        self.service, self.grid = Service({"puppet": self.puppet}), list(grid)
 
     def request(self, step, blue, red=None, hp=11):
         enemy = {"team": "red", "at": red, "roster": GUNMAN, "state": {"hp": hp}} if red else {"team": "red"}
         fighters = [enemy, {"team": "blue", "at": blue, "roster": self.roster}]
-        view = {"ruleset": "killquest", "team": "blue", "step": step, "map": {"grid": ["." * 12] * 3}}
+        view = {"ruleset": "killquest", "team": "blue", "step": step, "map": {"grid": self.grid}}
         return {"view": view | {"fighters": fighters}, "memory": self.memory, **self.keys}
 
     def declare(self, action, *where, **more):
@@ -76,6 +76,28 @@ def test_an_enemy_out_of_sight_is_remembered_but_is_no_target():
         red, blue = host.shown(step, [0, 0])["fighters"]
         assert (red["at"], red["last_seen"], red["state"]["hp"], blue["sees"]) == ([3, 0], 1, 5, [])
         assert host.declare("fire_1_enemy_0", step, [0, 0]) == "wait"
+
+
+def test_a_newcomer_has_run_unless_it_may_have_lain_in_wait():
+    """Red was at [3, 0] a round ago. From [0, 0], blue could see the top row, and not behind the wall."""
+
+    def moved(red):
+        host = Host(grid=["......", ".####.", "......"])
+        for step, seen in (("move", [3, 0]), ("combat move", None), ("move", None)):
+            host.declare("wait", step, [0, 0], seen)
+        return host.shown("combat move", [0, 2], red)["fighters"][0]["state"].get("moved", 0)
+
+    assert moved([3, 2]) == 0 < moved([0, 1]) == moved([3, 0])
+
+
+def test_the_teams_own_grenade_is_live_for_one_more_round():
+    host = Host(GUNMAN | {"gear": ["explosive grenade"]})
+    assert host.declare("throw_explosive_e3", "combat move", [0, 0]) == "throw_explosive_e3"
+    for step in ("move", "combat move"):
+        view = host.shown(step, [0, 0])
+        assert (view["state"]["grenade_count"], view["map"]["marks"]["danger"]) == (1, [[3, 0]])
+        host.declare("wait", step, [0, 0])
+    assert "grenade_count" not in host.shown("move", [0, 0])["state"]
 
 
 def test_it_counts_ammunition():
@@ -150,6 +172,7 @@ def test_a_damaged_memory_or_one_from_another_game_is_refused():
 def test_a_forged_memory_is_refused_or_harmless():
     host = played()
     kept = json.loads(zlib.decompress(base64.b64decode(host.memory)))
+    kept["round"], kept["step"], kept["notes"][1]["thrown"] = 2, 0, [[5, 0], 1]
 
     @seeded(300)
     @given(mangled(kept), st.sampled_from([None, [3, 0]]))

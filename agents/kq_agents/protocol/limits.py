@@ -13,13 +13,16 @@ from kq_agents.protocol.units import Unit
 from kq_agents.protocol.verbs import ATTACK, Legal, verbs_of
 from kq_env.arena.actions import WAIT
 from kq_env.arena.grid import RADIUS, distance, square_at
-from kq_env.arena.paths import FAR, move_to, route_length
-from kq_env.arena.state import FOES, MOVES, NOBODY, World
+from kq_env.arena.paths import FAR, MOVE_OFFSETS, move_square, move_to, route_length
+from kq_env.arena.sight import clear_line
+from kq_env.arena.state import FOES, MOVES, NOBODY, World, has_bit, seats
 from kq_env.errors import unknown
+from kq_env.interchange.scene import at
 from kq_env.interchange.shapes import FieldError
 from kq_env.rulesets.base import AnyRuleset
 
 _KEYS = ("seat", "action", "verb", "target", "square", "detail")
+_MOVE_OFFSETS = np.array(MOVE_OFFSETS)
 
 
 class Offers:
@@ -99,6 +102,22 @@ def avoiding(ruleset: AnyRuleset, view: World, me: int, legal: Legal, taken: Col
         if WAIT < (move := move_to(view.fighters[me].square, square)) < MOVES:
             allowed[move] = False
     return allowed
+
+
+def standing_off(view: World, me: int, legal: Legal, reach: int) -> Legal:
+    """No move that goes nearer to the enemies in sight than it must, to have one of them in reach."""
+    origin = view.fighters[me].square
+    enemies = [view.fighters[seat].square for seat in range(seats(view)) if has_bit(view.visible, seat)]
+    offsets = np.subtract([at(enemy) for enemy in enemies], at(origin))
+    distances = np.abs(_MOVE_OFFSETS[:, None] - offsets).sum(axis=2)  # [moves, enemies]
+    gaps = distances.min(axis=1)
+    shots = np.argwhere(legal[:MOVES, None] & (distances <= reach))
+    for move, enemy in shots[np.argsort(-gaps[shots[:, 0]], kind="stable")].tolist():
+        if clear_line(view, move_square(origin, move), enemies[enemy]):
+            allowed = legal.copy()
+            allowed[1:MOVES] &= gaps[1:] >= min(gaps[move], gaps[WAIT] + 1)
+            return allowed
+    return legal
 
 
 def closing_in(legal: Legal, steps: NDArray[np.int64], near_enough: int) -> Legal:

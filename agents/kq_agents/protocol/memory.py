@@ -16,6 +16,7 @@ from kq_agents.protocol.options import action_numbers, living
 from kq_agents.protocol.roster_cache import with_roster_checked
 from kq_agents.protocol.views import view_codec
 from kq_env.arena.grid import INSIDE, MAX_SIDE, RADIUS, VISITED, distance, square_at
+from kq_env.arena.sight import clear_line
 from kq_env.arena.state import ALIVE, MAX_FIGHTERS, MAX_ROUNDS, World
 from kq_env.interchange.map_to_json import framed
 from kq_env.interchange.scene import at
@@ -37,6 +38,7 @@ class _Note(TypedDict, total=False):
     path: Annotated[list[At], Field(max_length=RADIUS)]  # that it was told to take
     entry: dict[str, Any]  # an enemy, as the host last gave it
     tally: Tally  # of a KILLQUEST fighter's kit
+    thrown: tuple[At, _Round]  # where it last threw a KILLQUEST explosive, and in which round
     searched: StrictBool  # the team has since been to where it was
 
 
@@ -72,7 +74,7 @@ def _unpack(text: str) -> _Kept:
 
 
 class Memory:
-    """Call `recall` on a view of the right shape, `restore` on its record, and `keep` once the team has declared."""
+    """Call `recall` on a view of the right shape, `restore` and `place_newcomers` on its record, and then `keep`."""
 
     def __init__(self, text: str | None, ruleset: AnyRuleset, given: Mapping[str, Any]) -> None:
         self._ruleset, self._given = ruleset, given
@@ -88,7 +90,9 @@ class Memory:
         # If fighters have joined or left, nobody's seat can be trusted.
         self._notes: list[_Note] = kept["notes"] if kept and kept["teams"] == self._teams else [{} for _ in self._teams]
         self._moved: dict[int, int] = {}
+        self._newcomers: list[int] = []  # the enemies who have come into sight during this round
         self._counted: list[int] = []  # the seats whose kits we follow
+        self._threw = False  # the view's live grenades are from memory
         self.recalled: list[int] = []  # the seats that the host left unseen, and we filled
 
     def recall(self) -> dict[str, Any]:
@@ -108,10 +112,17 @@ class Memory:
                     )
                 except FieldError:
                     raise damaged() from None
-                if all(entry.get("at") not in view["map"].get(kind, ()) for kind in ("rock", "water")):
+                if _is_floor(view["map"], entry.get("at")):
                     view["fighters"][seat] = entry | {"team": given["team"]}
                     self.recalled.append(seat)
-        return view
+        return view | self._live_grenades(view)
+
+    def _live_grenades(self, view: Mapping[str, Any]) -> dict[str, Any]:
+        """GREN-6: those that the team threw last round, where they were aimed, unless the host lists its own."""
+        state, thrown = view.get("state", {}), [note["thrown"] for note in self._notes if "thrown" in note]
+        live = [{"square": aim} for aim, then in thrown if then + 1 == view["round"] and _is_floor(view["map"], aim)]
+        self._threw = bool(live) and self._ruleset.name == "killquest" and not {"grenades", "grenade_count"} & {*state}
+        return {"state": {**state, "grenades": live}} if self._threw else {}
 
     def restore(self, view: World, free_play: bool) -> None:
         """Add where the team has been, and how far each fighter has moved this round.
@@ -145,19 +156,33 @@ class Memory:
             if view.round == kept["round"] and "at" in note:
                 steps = len(trod) or distance(square_at(*note["at"]), square_at(*given["at"]))
                 self._moved[seat] = min(RADIUS, note.get("moved", 0) + steps)
-            elif view.round == kept["round"] and fighter.team != view.team:  # it came into sight during the round
-                stayed = note.get("entry", {}).get("at") == given["at"]
-                self._moved[seat] = 0 if stayed else getattr(fighter, "run", 0)  # as most do who are not yet in a fight
+            elif view.round == kept["round"] and fighter.team != view.team:
+                self._newcomers.append(seat)
             if seat in self._counted:
                 self._armoury.tread(seat, [square_at(*each) for each in trod or [given["at"]]])
             if seat in self._moved:
                 _set_moved(fighter, self._moved[seat], given)
         marks[(been != 0) & (marks & INSIDE != 0)] |= VISITED
 
+    def place_newcomers(self, view: World) -> None:
+        """Guess how far each has moved, once the view's lines of sight are worked out.
+
+        It has lain in wait if the team could not see its square before, and it was last seen there or only a round ago.
+        Otherwise it has run, as most do who are not yet in a fight.
+        """
+        lookouts = [square_at(*self._notes[me]["at"]) for me in living(view) if "at" in self._notes[me]]
+        for seat in self._newcomers:
+            fighter, given = view.fighters[seat], self._given["fighters"][seat]
+            entry = self._notes[seat].get("entry", {})
+            lurked = entry.get("at") == given["at"] or entry.get("last_seen") == view.round - 1
+            lurked = lurked and not any(clear_line(view, square, fighter.square) for square in lookouts)
+            self._moved[seat] = 0 if lurked else getattr(fighter, "run", 0)
+            _set_moved(fighter, self._moved[seat], given)
+
     def supplied(self, field: str) -> bool:
         """Whether a field of the view came from memory."""
         ours = [f"fighters[{seat}]" for seat in self.recalled] + [f"fighters[{me}].state.kit" for me in self._counted]
-        return field.startswith(tuple(ours))
+        return field.startswith((*ours, *["state.grenades"] * self._threw))
 
     def is_idle(self, view: World, patience: int) -> bool:
         """Whether the team has gone so many rounds without attacking, and has not just come upon an enemy."""
@@ -201,6 +226,10 @@ class Memory:
             me, action = each["seat"], action_numbers(self._ruleset)[each["action"]]
             if "path" in each:
                 notes[me]["path"] = each["path"]
+            if me in self._counted and each["verb"] == "throw_explosive":
+                notes[me]["thrown"] = each["square"], view.round
+            elif "thrown" in self._notes[me] and view.step == 0:  # it bursts after the next step
+                notes[me]["thrown"] = self._notes[me]["thrown"]
             if me in self._counted and (tally := self._armoury.tally(me, action)):
                 notes[me]["tally"] = tally
         kept: _Kept = {
@@ -215,6 +244,11 @@ class Memory:
             "notes": notes,
         }
         return base64.b64encode(zlib.compress(to_json(kept), 1)).decode()
+
+
+def _is_floor(chart: Mapping[str, Any], square: Any) -> bool:
+    """The host's map may have changed since the square was noted."""
+    return all(square not in chart.get(kind, ()) for kind in ("rock", "water"))
 
 
 def _set_moved(fighter: Any, squares: int, given: Mapping[str, Any]) -> None:

@@ -40,6 +40,7 @@ class Situation:
             self.team = self._reader.team(self._memory.recalled)
         except FieldError as error:
             raise (damaged() if self._memory.supplied(error.field) else error.within("view")) from None
+        self._memory.place_newcomers(self._view)
         self._seats, self._verbs = living(self._view), verbs_of(self._ruleset)
         self._legal = legal_sets(self._ruleset, self.team.records)
         offers = limits.Offers(self._ruleset, self._view, asked["options"]) if "options" in asked else None
@@ -117,10 +118,12 @@ class Situation:
             if legal[1:MOVES].any():
                 urged = limits.closing_in(legal, self._steps_left(me), 1 if view.visible else 0)
                 return urged if urged is legal else urged & (np.arange(len(legal)) < MOVES)
-        elif unit and view.fighters[me].sees and unit["range"] < self._reader.stand_ins[me].figures.range:
-            return limits.closing_in(
-                legal, self._steps_left(me), unit["range"]
-            )  # it would keep its stand-in's distance
+        elif unit and view.visible and legal[1:MOVES].any():
+            own, borrowed = unit["range"], self._reader.stand_ins[me].figures.range
+            if view.fighters[me].sees and own < borrowed:  # it would keep its stand-in's distance
+                legal = limits.closing_in(legal, self._steps_left(me), own)
+            if min(own, borrowed) > 1 and not unit.get("falloff"):  # or close in, for gains that only the stand-in has
+                legal = limits.standing_off(view, me, legal, min(own, borrowed))
         return legal
 
     def _is_stalled(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple, NotRequired
 
 import numpy as np
-from pydantic import Field, StrictInt, with_config
+from pydantic import Field, StrictBool, StrictInt, with_config
 from typing_extensions import TypedDict
 
 from kq_agents.protocol.kernels.deriving import derive
@@ -44,6 +44,8 @@ class Unit(TypedDict):
     """Its chance to hit at half that range."""
     damage: Amount
     """Of a hit, on average."""
+    falloff: NotRequired[StrictBool]
+    """Whether it attacks better from nearer. By default it does not, and so it keeps its distance."""
 
 
 class Figures(NamedTuple):
