@@ -7,7 +7,7 @@ import numpy as np
 from kq_env.arena import square_values
 from kq_env.arena.grid import CONTENT_NAMES, MARK_NAMES, RADIUS
 from kq_env.arena.observation import CROP
-from kq_env.native import Ints, copy_run, rule, unaliased
+from kq_env.native import Ints, copy_run, fill, rule, unaliased
 from kq_env.native.threads import next_game
 
 EDGE_BITS, FLOOR_BITS, MARK_BITS, CONTENT_BITS = 8, 4, len(MARK_NAMES), len(CONTENT_NAMES)
@@ -38,13 +38,27 @@ def unpack(
     row = next_game(taken, thread, -1, len(fields))
     while row < len(fields):
         _scale(fields[row], factors, fields_out[row])
-        if radius == EVERY_BIT:
+        if _is_blank(grids[row]):
+            fill(map_out[row], map_start, map_out.shape[1] - map_start, 0)
+        elif radius == EVERY_BIT:
             _every_bit(grids[row], map_out[row], map_start)
         else:
             _nearby(grids[row], radius, map_out[row], map_start)
         if len(masks_out):
             _widen(masks[row], masks_out[row])
         row = next_game(taken, thread, row, len(fields))
+
+
+@rule
+def _is_blank(grid: Any) -> bool:
+    """As a dead fighter's is. Zeros are written three times as fast as anything else."""
+    for y in range(CROP):
+        bits = np.uint8(0)
+        for byte in range(4 * CROP):
+            bits = np.uint8(bits | grid[4 * CROP * y + byte])
+        if bits != 0:
+            return False
+    return True
 
 
 @rule

@@ -64,3 +64,12 @@ def test_a_bot_can_observe_in_any_form_and_each_is_within_its_space(form):
     else:
         assert_same(ours, {key: array[:, 4:] for key, array in observations.items()})
         assert {key: array[0, 0] for key, array in ours.items()} in batch.observation_space
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_grid_is_blank_only_if_all_of_it_is(compiled):
+    batch, raw = mid_game("skirmish", 1)
+    raw["grid"][:] = 0
+    raw["grid"][0, 1, 0, 0, 0] = raw["grid"][0, 2, -1, -1, -1] = 1
+    flat = Form(batch.scenario.ruleset, "flat", compiled=compiled)(raw)
+    assert_same(flat[..., len(batch.names.fields) :], unpack_grid(raw["grid"]).reshape(1, 8, -1))
