@@ -170,15 +170,20 @@ class Match:
         alone = number // 2 % teams if teams > 2 else 0
         return tuple((number + (team != alone)) % 2 for team in range(teams))
 
-    def play(self, numbers: range, width: int = WIDTH, watch: Watcher | None = None) -> Iterator[Result]:
+    def play(self, numbers: Sequence[int], width: int = WIDTH, watch: Watcher | None = None) -> Iterator[Result]:
         """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step."""
         teams = len(self.scenario.teams)
         period = 1 if self.team is not None else 2 * teams if teams > 2 else 2
-        period //= math.gcd(period, numbers.step)
-        for start in range(min(period, len(numbers))):
-            yield from self._play_alike(numbers[start::period], width, watch)
+        alike: list[Sequence[int]]
+        if isinstance(numbers, range):  # it may be too long to list
+            period //= math.gcd(period, numbers.step)
+            alike = [numbers[start::period] for start in range(period)]
+        else:
+            alike = [[number for number in numbers if number % period == rest] for rest in range(period)]
+        for some in filter(len, alike):
+            yield from self._play_alike(some, width, watch)
 
-    def _play_alike(self, numbers: range, width: int, watch: Watcher | None) -> Iterator[Result]:
+    def _play_alike(self, numbers: Sequence[int], width: int, watch: Watcher | None) -> Iterator[Result]:
         """Games with one seating. The row of a game that ends goes to the next, so no step is spent on it."""
         seating, waiting = self.seating(numbers[0]), iter(numbers)
         engine = Engine(self.scenario, min(width, len(numbers)), compiled=self.compiled)

@@ -123,3 +123,9 @@ def test_a_bot_can_be_kept_on_one_team():
     siege = snowballs(rounds=1, objective={"defender": "blue"})
     assert [score("random", "random", siege, 6, team=team).wins for team in ("red", "blue", None)] == [0, 6, 3]
     assert len({result.seed for result in Match("random", "random", siege, team="blue").play(range(6))}) == 6
+
+
+def test_any_choice_of_games_can_be_played():
+    match = Match("hunter", "random", "duel")
+    whole = sorted(match.play(range(12)))
+    assert sorted(match.play([11, 2, 4, 5])) == [whole[number] for number in (2, 4, 5, 11)]
