@@ -127,7 +127,8 @@ class _Smac(Interface):
         return self.core.frame.observations["action_mask"][0].tolist()  # type: ignore[no-any-return]
 
     def get_avail_agent_actions(self, agent_id: int) -> list[int]:
-        return self.get_avail_actions()[agent_id]
+        self.engine.require_reset()
+        return self.core.frame.observations["action_mask"][0, agent_id].tolist()  # type: ignore[no-any-return]
 
     def get_total_actions(self) -> int:
         return self.n_actions

@@ -12,6 +12,7 @@ import itertools
 import logging
 import math
 import secrets
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import NormalDist
@@ -170,22 +171,33 @@ class Match:
         alone = number // 2 % teams if teams > 2 else 0
         return tuple((number + (team != alone)) % 2 for team in range(teams))
 
-    def play(self, numbers: Sequence[int], width: int = WIDTH, watch: Watcher | None = None) -> Iterator[Result]:
-        """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step."""
+    def by_seating(self, numbers: Sequence[int]) -> list[Sequence[int]]:
+        """Some games, split into runs that each have one seating."""
         teams = len(self.scenario.teams)
         period = 1 if self.team is not None else 2 * teams if teams > 2 else 2
-        alike: list[Sequence[int]]
+        runs: list[Sequence[int]]
         if isinstance(numbers, range):  # it may be too long to list
             period //= math.gcd(period, numbers.step)
-            alike = [numbers[start::period] for start in range(period)]
+            runs = [numbers[start::period] for start in range(period)]
         else:
-            alike = [[number for number in numbers if number % period == rest] for rest in range(period)]
-        for some in filter(len, alike):
-            yield from self._play_alike(some, width, watch)
+            runs = [[number for number in numbers if number % period == rest] for rest in range(period)]
+        return list(filter(len, runs))
 
-    def _play_alike(self, numbers: Sequence[int], width: int, watch: Watcher | None) -> Iterator[Result]:
+    def play(
+        self, numbers: Sequence[int], width: int = WIDTH, watch: Watcher | None = None, deadline: float = math.inf
+    ) -> Iterator[Result]:
+        """Play some games, yielding each result as it comes. `watch` is shown the games and actions after each step.
+
+        No game is begun once `time.monotonic()` has passed `deadline`.
+        """
+        for run in self.by_seating(numbers):
+            yield from self._play_alike(run, width, watch, deadline)
+
+    def _play_alike(
+        self, numbers: Sequence[int], width: int, watch: Watcher | None, deadline: float
+    ) -> Iterator[Result]:
         """Games with one seating. The row of a game that ends goes to the next, so no step is spent on it."""
-        seating, waiting = self.seating(numbers[0]), iter(numbers)
+        seating, waiting = self.seating(numbers[0]), itertools.takewhile(lambda _: time.monotonic() < deadline, numbers)
         engine = Engine(self.scenario, min(width, len(numbers)), compiled=self.compiled)
         playing, free = [0] * len(engine.games), list(range(len(engine.games)))
         while True:

@@ -65,11 +65,10 @@ class Workers:
         scenario: A worker is ready when it has loaded this one's engine.
         here: Whether the caller does jobs too. It then also does any that a worker could not. If it does not, the
             workers start at once.
-        delay: Seconds before the first is started.
     """
 
-    def __init__(self, cores: int, scenario: Scenario | None = None, here: bool = True, delay: float = DELAY) -> None:
-        self._scenario, self._here, self._delay = scenario, here or cores == 1, delay * here
+    def __init__(self, cores: int, scenario: Scenario | None = None, here: bool = True) -> None:
+        self._scenario, self._here, self._delay = scenario, here or cores == 1, DELAY * here
         self._count = min(cores - self._here, max(1, free_memory() // _WORKER_BYTES)) if cores > 1 else 0
         self._waiting, self._done = SimpleQueue[_Errand | None](), SimpleQueue[tuple[_Errand | None, Any]]()
         self._closed, self._starting = threading.Event(), threading.Lock()

@@ -1,6 +1,7 @@
 """Work that is shared among cores gives the results of one."""
 
 import functools
+import itertools
 import multiprocessing
 import os
 import time
@@ -64,8 +65,8 @@ def eager(monkeypatch):
 
     monkeypatch.setattr(Workers, "__enter__", waiting)
     monkeypatch.setattr(Workers, "_next", politely)
-    monkeypatch.setattr(sharing, "WORTH_SHARING", 0)
-    monkeypatch.setattr(sharing, "BLOCK_SECONDS", 1e-6)
+    monkeypatch.setattr(sharing, "SOLO", 1e-6)
+    monkeypatch.setattr(sharing, "LONGEST", 1e-6)
 
 
 @pytest.fixture
@@ -87,8 +88,9 @@ def test_cores_follow_the_affinity_and_a_containers_quota(monkeypatch, tmp_path)
         assert usable_cores() == cores
 
 
-def test_a_small_task_starts_no_process():
-    with Workers(8, delay=1000) as many:
+def test_a_task_that_is_over_in_time_starts_no_process(monkeypatch):
+    monkeypatch.setattr(workers, "DELAY", 1000)
+    with Workers(8) as many:
         assert many.map(abs, [-1, 2, -3]) == [1, 2, 3]
         assert not multiprocessing.active_children()
 
@@ -121,6 +123,15 @@ def test_a_game_does_not_depend_on_how_the_match_is_split(name):
     assert sorted(match.play(numbers)) == [
         result for number in numbers for result in match.play(range(number, number + 1))
     ]
+
+
+@pytest.mark.parametrize("ticks", [3, 12, 1000])
+def test_each_game_is_played_once_wherever_the_caller_breaks_off(ticks, monkeypatch):
+    match, results = Match("hunter", "random", snowballs(teams=[{"size": 1}] * 3)), []
+    monkeypatch.setattr(workers, "DELAY", 1000)
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=sharing.SOLO / ticks).__next__)
+    sharing.play_shared(match, range(1, 40), 2, results.extend)
+    assert sorted(results) == sorted(match.play(range(1, 40)))
 
 
 @pytest.mark.parametrize(("bot", "used"), [("Sloppy", 2), ("Dicey", 1)])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kq_agents.draft.genomes import Outfit, blend, first_outfit, reallot, vary
-from kq_agents.draft.trials import WINS, TrialMatch, tally
+from kq_agents.draft.trials import WINS, TrialMatch, distinct_games, tally
 from kq_agents.sharing import cores_for
 from kq_agents.workers import Workers, checked_cores
 from kq_env.api.bots import Bot, BotSpec, load_bot
@@ -69,7 +69,7 @@ class Fitness:
         usual, parts, jobs = self.scenario, math.ceil(self.workers.ready / 2), list[Bout]()
         for with_rivals, count in (False, battles // 2), (True, battles - battles // 2):
             seed = self.rng.randrange(MAX_SEED)
-            jobs += [(with_rivals, seed, range(part, count, parts)) for part in range(parts)]
+            jobs += [(with_rivals, seed, distinct_games(count)[part::parts]) for part in range(parts)]
         sides = [
             [rosters if team == self.seat else others or own for team, own in enumerate(usual.rosters)]
             for others in ((), rivals)

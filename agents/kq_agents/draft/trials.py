@@ -1,6 +1,7 @@
 """How teams fare when one bot plays every side."""
 
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,12 @@ class TrialMatch(Match):
         return super().seed_of(number) - HELD_OUT_SEEDS
 
 
-def tally(match: Match, team: int, games: range) -> NDArray[np.int64]:
+def distinct_games(count: int) -> range:
+    """An odd-numbered game exchanges the bots, and here they are the same: it would repeat the game before."""
+    return range(0, 2 * count, 2)
+
+
+def tally(match: Match, team: int, numbers: range, **limits: Any) -> NDArray[np.int64]:
     """Wins, losses and draws, for each of the rosters that a team draws from."""
     counts = np.zeros((len(match.scenario.rosters[team]), 3), np.int64)
 
@@ -36,8 +42,7 @@ def tally(match: Match, team: int, games: range) -> NDArray[np.int64]:
         for row in np.flatnonzero(outcomes != ONGOING):
             counts[rosters[row, team], WINS if outcomes[row] == team else DRAWS if outcomes[row] < 0 else LOSSES] += 1
 
-    # An odd-numbered game exchanges the bots, and here they are the same: it would repeat the game before.
-    for _ in match.play(range(2 * games.start, 2 * games.stop, 2 * games.step), watch=count_ended):
+    for _ in match.play(numbers, watch=count_ended, **limits):
         pass
     return counts
 
@@ -65,9 +70,14 @@ def trial(
     seat = team_number(scenario.teams, team)
     rivals = {other: [against] for other in range(len(scenario.teams)) if against}
     match = Match(bot, bot, scenario.with_rosters({**rivals, seat: [roster]}), seed)
-    numbers, counts = range(whole_number("games", games, 1, MAX_GAMES // 2)), list[NDArray[np.int64]]()
+    numbers, total = distinct_games(whole_number("games", games, 1, MAX_GAMES // 2)), np.zeros(3, np.int64)
+
+    def add(counts: NDArray[np.int64]) -> int:
+        total[:] += counts[0]
+        return int(counts.sum())
+
     if (cores := cores_for(match.bots, checked_cores(cores))) == 1:
-        counts.append(tally(match, seat, numbers))
+        add(tally(match, seat, numbers))
     else:
-        in_blocks(functools.partial(tally, match, seat), numbers, cores, scenario, counts.append)
-    return Score(*np.sum(counts, axis=0)[0].tolist())
+        in_blocks(match, numbers, cores, functools.partial(tally, match, seat), add)
+    return Score(*total.tolist())
