@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from kq_env.arena import hooks as arena_hooks
 from kq_env.arena.actions import ActionTable
 from kq_env.arena.events import EventTable
@@ -69,6 +71,7 @@ class Ruleset(ABC, Generic[R, S]):
     blasts: Mapping[str, int] = MappingProxyType({})  # kinds of event drawn as an explosion at their square: its radius
     value_words: Mapping[tuple[str, int], str] = MappingProxyType({})  # for event values that are codes, by name
     stock_names: Sequence[str] = ()  # dealt out to random teams' fighters, who are otherwise numbered by seat
+    rushes: Sequence[str] = ("run", "charge", "dive")  # the verbs that move a fighter without naming a square
     rout: str = "no enemy can fight on"  # why a team wins, if `judge` ends a game with enemies still standing
 
     def __init__(self) -> None:
@@ -125,6 +128,12 @@ class Ruleset(ABC, Generic[R, S]):
     def life(self, world: Any, seat: int) -> float:
         """For a health bar: the share of a living fighter's life that is left, by its public fields alone."""
         return float(arena_hooks.vigour(world, seat))
+
+    def wound(self, fighter: Any, share: float) -> None:
+        """Leave an unhurt fighter about this share of its life, and never none. By default that is its `hp`, if any."""
+        if "hp" in fighter.fields:
+            hp = fighter.as_array()["hp"]
+            hp[...] = np.ceil(hp * share)
 
     def facts(self, fighter: Any) -> dict[str, str]:
         """What a living fighter has now, such as its ammunition, by label. Only its own team is shown them."""

@@ -13,7 +13,6 @@ import pytest
 from kq_agents.protocol import JsonBot, Service, view_of
 from kq_agents.protocol.options import options_of
 from kq_agents.protocol.units import stand_in
-from kq_agents.protocol.verbs import RUSHES
 from kq_agents.protocol.views import team_from
 from kq_agents.testing import real_views
 from kq_agents.trained import CHAMPIONS, Trained
@@ -114,7 +113,9 @@ def test_without_stacking_nobody_ends_on_a_taken_square(bot):
                 stacked += clashes
             else:
                 moves += len(ends)
-                assert not clashes and not any(each["verb"] in RUSHES for each in declared)
+                assert not clashes and not any(
+                    each["verb"] in ("run", "charge", "dive", "climb_over", "train_charge", "ram") for each in declared
+                )
     assert stacked and moves > 20
 
 

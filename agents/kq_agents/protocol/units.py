@@ -93,16 +93,6 @@ def _unlikeness(ours: Figures, wanted: Figures) -> float:
     )
 
 
-def wound(fighter: Fighter, share: float) -> None:
-    """Leave a fighter about this share of its life, and never none."""
-    for name in fighter.fields.keys() & {"hp", "health"}:
-        left = fighter.as_array()[name]
-        left[...] = np.ceil(left * share)
-    if "hp" not in fighter.fields and "wounds" in fighter.fields:
-        deadly = fighter.fields["wounds"].high
-        fighter.as_array()["wounds"] = deadly - math.ceil(deadly * share)
-
-
 @functools.cache
 def candidates(ruleset: AnyRuleset, compiled: bool) -> list[StandIn]:
     """Random fighters, each measured by its own rules against the one of middling life."""

@@ -9,7 +9,6 @@ from kq_env.arena.state import FOES, World
 from kq_env.rulesets.base import AnyRuleset
 
 ATTACK = "attack"
-RUSHES = ("run", "charge", "train_charge", "dive", "climb_over", "ram")  # unless a ruleset lists its own `rushes`
 
 Legal = NDArray[np.bool_]  # [actions]
 
@@ -20,7 +19,7 @@ class Verbs:
     def __init__(self, ruleset: AnyRuleset) -> None:
         table, self._ruleset = ruleset.actions, ruleset
         self.names = [table.verb_names[verb] for verb in table.verbs]
-        self.rushes = np.isin(self.names, getattr(ruleset, "rushes", RUSHES))
+        self.rushes = np.isin(self.names, ruleset.rushes)
         self.slots = np.array(table.slots)
         self.at_enemy = (self.slots >= 0) & (self.slots < FOES)
         self._has_chance: dict[int, bool] = {}  # `chance` can be asked only of a legal action, so this fills with use

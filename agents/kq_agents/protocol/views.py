@@ -13,7 +13,7 @@ from kq_agents.protocol.fields import RecordCodec, table_shape
 from kq_agents.protocol.kernels.deriving import derive
 from kq_agents.protocol.roster_cache import entry_shape, mustered, with_roster_checked
 from kq_agents.protocol.tile_maps import TileMap, is_tile_map, untiled
-from kq_agents.protocol.units import StandIn, Unit, full_hp, stand_in, wound
+from kq_agents.protocol.units import StandIn, Unit, full_hp, stand_in
 from kq_env.api.team import TeamView
 from kq_env.arena import hooks
 from kq_env.arena.board import is_water, marked
@@ -318,7 +318,7 @@ class ViewReader:
                 raise FieldError("unit.hp", f"{unit['hp']:g} is above max_hp; raise that, or leave it out")
             self.stand_ins[seat] = stand_in(self.ruleset, unit, self._typical_hp, self._compiled)
             copy(fighter, self.stand_ins[seat].fighter)
-            wound(fighter, unit["hp"] / full_hp(unit))
+            self.ruleset.wound(fighter, unit["hp"] / full_hp(unit))
         elif status not in _NOWHERE:
             self.codec.fighter.set_defaults(fighter)
         with within("at"):

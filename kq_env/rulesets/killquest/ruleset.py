@@ -52,6 +52,7 @@ class KillQuest(Ruleset[Roster, ScenarioFile]):
     square_letters = _legend(FEATURE_ROWS[DARK_AREAS:])
     hints, blasts = hints.HINTS, MappingProxyType({"exploded": BLAST_RADIUS})
     value_words, stock_names = MappingProxyType({("damage", MISS): "none"}), random_teams.NAMES
+    rushes = ("run", "charge", "dive", "climb_over")
     hooks = (
         furnishing.begin,
         masks.offer,

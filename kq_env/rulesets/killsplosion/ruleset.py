@@ -31,6 +31,7 @@ class Killsplosion(Ruleset[Roster, ScenarioFile]):
     name, title, version = "killsplosion", "Killsplosion", 2
     steps, hints = STEPS, HINTS
     game, setup, observation, actions, events = Game, Setup, Observation, ACTIONS, EVENTS
+    rushes = ("ram",)
     hooks = (
         *(begin, offer, resolve, scorch, close_round, reports_harm),
         *(vigour, describe_self, describe_ally, describe_enemy, worth, breach, guess),

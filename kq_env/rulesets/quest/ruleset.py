@@ -1,5 +1,6 @@
 """Quest's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
+import math
 import random
 from typing import Any
 
@@ -46,6 +47,9 @@ class Quest(Ruleset[Roster, ScenarioFile]):
 
     def configure(self, setup: Setup, scenario: ScenarioFile) -> None:
         setup.decapitate_anyone = scenario.decapitate_anyone
+
+    def wound(self, fighter: Fighter, share: float) -> None:
+        fighter.health = math.ceil(fighter.health * share)
 
     def caption(self, fighter: Fighter) -> str:
         conditions = [name for name in ("stunned", "prone", "blind") if getattr(fighter, name)]

@@ -1,5 +1,6 @@
 """SSKiller's `Ruleset`, which hands its records, tables and hooks to the arena."""
 
+import math
 import random
 from types import MappingProxyType
 from typing import Any
@@ -21,6 +22,7 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
     steps = ("action",)
     game, observation, setup, actions, events = Game, Observation, Setup, ACTIONS, EVENTS
     roster_file, scenario_file = Roster, ScenarioFile
+    rushes = ("charge", "train_charge")
     hooks = (
         round.begin,
         masks.offer,
@@ -67,6 +69,9 @@ class SSKiller(Ruleset[Roster, ScenarioFile]):
 
     def configure(self, setup: Setup, scenario: ScenarioFile) -> None:
         setup.short = scenario.short
+
+    def wound(self, fighter: Fighter, share: float) -> None:
+        fighter.wounds = DEADLY_WOUNDS - math.ceil(DEADLY_WOUNDS * share)
 
     def caption(self, fighter: Fighter) -> str:
         skills = f"Swords {fighter.skills[SWORDS]}, Bow {fighter.skills[BOW]}"
