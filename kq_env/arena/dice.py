@@ -1,6 +1,6 @@
 """Seeded dice that live in the state, so that copying a game copies its future."""
 
-from kq_env.native import Ints, Record, copy_record, rule, scratch, span, wipe
+from kq_env.native import Ints, Record, copy_record, outlined, rule, scratch, span, wipe
 
 WORD = 0xFFFFFFFF
 MAX_SEED = 2**63 - 1
@@ -59,7 +59,7 @@ def die(dice: Dice, sides: int) -> int:
     return _draw(dice, sides) + 1
 
 
-@rule
+@outlined
 def roll(dice: Dice, count: int, sides: int) -> int:
     """The sum of `count` dice."""
     total = 0

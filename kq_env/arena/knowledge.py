@@ -7,7 +7,7 @@ from kq_env.arena.grid import CLOUD, HAZARD, HIDDEN, INSIDE, MAX_SIDE, VISITED, 
 from kq_env.arena.sight import clear_line, edge_bit, edge_row, in_view, set_edge_bit, unveiled
 from kq_env.arena.state import ALIVE, DEAD, EVERYONE, NOBODY, SIGHT_ROWS, Game, has_bit, seats, team_bits, with_status
 from kq_env.arena.tallies import tally_removal
-from kq_env.native import Ints, Record, copy_front, copy_public, lowest_bit, rule, scratch, span
+from kq_env.native import Ints, Record, copy_front, copy_public, lowest_bit, outlined, rule, scratch, span
 
 
 @rule
@@ -94,7 +94,7 @@ def remove(game: Game, seat: int, status: int) -> None:
     game.stirred = True
 
 
-@rule
+@outlined
 def announce(game: Game, square: int) -> None:
     """Note that a square has changed. Each team learns how when it next sees the square."""
     index = 0
@@ -199,7 +199,7 @@ def _seen_by_any(game: Game, team: int, watchers: int, square: int) -> bool:
     return seen
 
 
-@rule
+@outlined
 def team_sees(game: Game, team: int, square: int) -> bool:
     return _seen_by_any(game, team, with_status(game.world, ALIVE) & team_bits(game.world, team), square)
 

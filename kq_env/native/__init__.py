@@ -17,7 +17,7 @@ from kq_env.native.memory import (
     wipe,
 )
 from kq_env.native.records import Ints, Record, flag, many, one, span, table
-from kq_env.native.rules import hook, rule, unaliased
+from kq_env.native.rules import hook, outlined, rule, unaliased
 
 __all__ = [
     "Ints",
@@ -39,6 +39,7 @@ __all__ = [
     "lowest_bit",
     "many",
     "one",
+    "outlined",
     "prefetch",
     "rule",
     "scratch",

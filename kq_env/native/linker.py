@@ -30,7 +30,7 @@ from kq_env.native import primitives, vectors  # noqa: F401 - importing them reg
 from kq_env.native.cache import cached, digest
 from kq_env.native.record_types import Records, record_type
 from kq_env.native.records import record_class
-from kq_env.native.rules import RULES, UNALIASED, Function, Program, bound
+from kq_env.native.rules import OUTLINED, RULES, UNALIASED, Function, Program, bound
 from kq_env.native.translation import BOUNDS_CHECKED, FullCompiler, Part, QuickCompiler, call_part
 
 log = logging.getLogger("killquest")
@@ -139,7 +139,9 @@ def _translated(translator: Any, function: Function, args: Any) -> Any:
     flags.noalias = function in UNALIASED
     result = RETURN_TYPES.get(function.__annotations__.get("return", object))
     contexts = cpu_target.typing_context, cpu_target.target_context
-    return translator(*contexts, Part(), args, result, flags, {}).compile_extra(function)
+    translated = translator(*contexts, Part(function in OUTLINED), args, result, flags, {}).compile_extra(function)
+    translated.fndesc.typemap = translated.fndesc.calltypes = None  # they would keep all its intermediate code alive
+    return translated
 
 
 def _declare(function: Function) -> None:
@@ -192,7 +194,7 @@ def _compile(kernel: Any, program: Program, signature: tuple[Any, ...]) -> Any:
     with global_compiler_lock:
         _building.append(program)
         try:
-            with _collector_paused():
+            with _collecting_seldom():
                 kernel.compile(signature)
         finally:
             _building.pop()
@@ -201,15 +203,14 @@ def _compile(kernel: Any, program: Program, signature: tuple[Any, ...]) -> Any:
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes millions of objects that live until it ends, and Python would search them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _collecting_seldom() -> Iterator[None]:
+    """Compiling makes millions of objects, and Python's garbage collector would search the older ones many times."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and 100_000, 1000)
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 def _dump(kernel: Any) -> bytes | None:

@@ -13,6 +13,7 @@ F = TypeVar("F", bound=Function)
 
 RULES: list[Function] = []
 UNALIASED: set[Function] = set()
+OUTLINED: set[Function] = set()
 HOOKS: dict[str, Function] = {}
 _HOOKS_BY_RECORD: dict[type[Record], Mapping[Function, Function]] = {}
 
@@ -38,6 +39,12 @@ def rule(function: F) -> F:
 def unaliased(function: F) -> F:
     """A rule whose record arguments never overlap, so that writing one need not reread another."""
     UNALIASED.add(function)
+    return rule(function)
+
+
+def outlined(function: F) -> F:
+    """A rule that is never inlined, as it has many callers and copies of it would only lengthen compiling."""
+    OUTLINED.add(function)
     return rule(function)
 
 

@@ -7,6 +7,7 @@ away. Whatever has no short cut here goes the usual way.
 import functools
 import hashlib
 from collections import Counter
+from types import FunctionType
 from typing import Any
 
 import llvmlite.ir
@@ -19,18 +20,29 @@ from numba.core.registry import cpu_target
 from kq_env.native.record_types import RecordType, address_in, array_value, get_field, read, write
 
 BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
+# Instructions. LLVM would inline a rule of any size into its only caller, and optimise it again for each one above.
+_WORTH_INLINING = 2000
 _EXTREMES = {min: "<", max: ">"}
+_RANGE, _ITERATOR, _NEXT = types.range_state64_type, types.range_iter64_type, types.Pair(types.int64, types.boolean)
+_RANGES, _LOOPING = (_RANGE, _ITERATOR, _NEXT), ("getiter", "iternext", "pair_first", "pair_second")
 
 
 class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
     """One rule or table as LLVM's text, neither optimised nor linked."""
 
-    def __init__(self) -> None:
+    def __init__(self, outlined: bool = False) -> None:
         codegen.CodeLibrary.__init__(self, cpu_target.target_context.codegen(), "part")
         self._linking_libraries: list[Any] = []
-        self.text, self.can_fail = "", False
+        self.text, self.can_fail, self._outlined = "", False, outlined
+        self.size = 0  # the instructions that it would add to a caller
 
     def add_ir_module(self, module: Any) -> None:
+        self.size += sum(len(block.instructions) for function in module.functions for block in function.blocks)
+        if self._outlined or self.size > _WORTH_INLINING:
+            self.size = 0
+            for function in module.functions:
+                if function.blocks:
+                    function.attributes.add("noinline")
         self.text = cgutils.normalize_ir_text(str(module))
         ends = (block.terminator for function in module.functions for block in function.blocks)
         self.can_fail = any(
@@ -44,6 +56,8 @@ class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
 def call_part(context: Any, builder: Any, result: Any, args: Any) -> Any:
     """Call a translated rule, and look at its status only if it can raise an exception."""
     context.add_linking_libs([result.library])
+    if isinstance(caller := context.active_code_library, Part):
+        caller.size += result.library.size
     signature = result.signature
     if result.library.can_fail:
         return context.call_internal(builder, result.fndesc, signature, args)
@@ -73,23 +87,35 @@ def _is_extreme(function: Any, args: Any) -> bool:
     return numbers and isinstance(function, types.Function) and function.typing_key in _EXTREMES
 
 
+def _is_range(function: Any) -> bool:
+    return isinstance(function, types.Function) and function.typing_key is range
+
+
 class _Remembering:
     """Numba's typing context, which is asked the same few questions many thousand times."""
 
     def __init__(self, context: Any) -> None:
         self._context = context
         self._calls: dict[Any, Any] = {}
+        self._function_type = functools.cache(context.resolve_value_type)
         for name in ("resolve_getattr", "resolve_setattr", "resolve_setitem", "unify_pairs", "can_convert"):
             setattr(self, name, functools.cache(getattr(context, name)))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._context, name)
 
+    def resolve_value_type(self, value: Any) -> Any:
+        return (
+            self._function_type(value) if isinstance(value, FunctionType) else self._context.resolve_value_type(value)
+        )
+
     def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Any:
         if keywords:
             return self._context.resolve_function_type(function, args, keywords)
         if all(isinstance(each, types.Number | types.Boolean) for each in args):
             args = [types.unliteral(each) for each in args]
+        if _is_range(function) and all(isinstance(each, types.Integer) for each in args):
+            args = [types.int64] * len(args)
         key = (function, *args)
         if key not in self._calls:
             if _is_extreme(function, args):
@@ -102,7 +128,7 @@ class _Remembering:
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
     def init(self) -> None:
-        """A variable that is set once, and not read in an earlier block, needs no place in memory."""
+        """A variable that is set once, and is not read in an earlier block, needs no place in memory."""
         self._singly_assigned_vars: set[str] = set()
         self._blk_local_varmap: dict[str, Any] = {}
         self._values: dict[str, Any] = {}
@@ -147,7 +173,31 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         if expression.op == "getattr" and isinstance(owner := self.typeof(expression.value.name), RecordType):
             found = get_field(self.context, self.builder, owner, self.loadvar(expression.value.name), expression.attr)
             return self.context.cast(self.builder, found, owner.typeof(expression.attr), kind)
+        if expression.op in _LOOPING and self.typeof(expression.value.name) in _RANGES:
+            return self.context.cast(
+                self.builder, *self._loop(expression.op, self.loadvar(expression.value.name)), kind
+            )
         return super().lower_expr(kind, expression)
+
+    def _loop(self, operation: str, value: Any) -> tuple[Any, Any]:
+        """Step through a range. Numba's own code for that is most of a short rule's, and it can raise."""
+        builder, context = self.builder, self.context
+        if operation == "getiter":
+            if not hasattr(value, "ends"):
+                return context.get_function(operation, _ITERATOR(_RANGE))(builder, [value]), _ITERATOR
+            start, stop = value.ends
+            index, left = (cgutils.alloca_once(builder, start.type, zfill=False) for _ in range(2))
+            builder.store(start, index)
+            builder.store(builder.sub(stop, start), left)
+            return cgutils.make_anonymous_struct(builder, [index, stop, start.type(1), left]), _ITERATOR
+        if operation == "iternext":
+            index, step, left = (builder.extract_value(value, member) for member in (0, 2, 3))
+            now, count = builder.load(index), builder.load(left)
+            builder.store(builder.add(now, step), index)
+            builder.store(builder.sub(count, count.type(1)), left)
+            return cgutils.make_anonymous_struct(builder, [now, builder.icmp_signed(">", count, count.type(0))]), _NEXT
+        member = int(operation == "pair_second")
+        return builder.extract_value(value, member), (types.int64, types.boolean)[member]
 
     def lower_binop(self, kind: Any, expression: Any, operator: Any) -> Any:
         signature = self.fndesc.calltypes[expression]
@@ -162,6 +212,11 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def lower_call(self, kind: Any, expression: Any) -> Any:
         function, signature = self.typeof(expression.func.name), self.fndesc.calltypes[expression]
         common = signature.return_type
+        if common == _RANGE and _is_range(function) and 0 < len(expression.args) < 3:
+            ends = [cgutils.intp_t(0), *(self._cast_var(each, types.int64) for each in expression.args)][-2:]
+            made = cgutils.make_anonymous_struct(self.builder, [*ends, cgutils.intp_t(1)])
+            made.ends = ends  # for `_loop`
+            return made
         if expression.vararg or not _is_extreme(function, signature.args):
             return super().lower_call(kind, expression)
         signed = self.builder.icmp_signed if getattr(common, "signed", False) else self.builder.icmp_unsigned
@@ -226,6 +281,17 @@ class _ForwardIndexing(FunctionPass):  # type: ignore[misc]
         return True
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _StripPhis(typed_passes.PreLowerStripPhis):  # type: ignore[misc]
+    """Without working out afterwards how long each variable lives, which only matters for counting references."""
+
+    _name = "killquest_strip_phis"
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir = self._strip_phi_nodes(state.func_ir)
+        return True
+
+
 def _unsigned(index: Any) -> Any:
     if isinstance(index, types.BaseTuple):
         return types.Tuple([_unsigned(each) for each in index])
@@ -268,11 +334,10 @@ class QuickCompiler(compiler.CompilerBase):  # type: ignore[misc]
         for each in (
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             _ForwardIndexing,
-            typed_passes.PreLowerStripPhis,
+            _StripPhis,
             _Lowering,
             typed_passes.NoPythonBackend,
         ):
