@@ -28,7 +28,7 @@ def free_memory() -> int:
 def bytes_per_game(scenario: Scenario) -> int:
     """The memory for one game and two steps' observations: the last are still held while the next are made."""
     observations, _ = blank_observations(scenario.ruleset, 1, len(scenario.agents))
-    return int(scenario.ruleset.game.dtype.itemsize + 2 * sum(array.nbytes for array in observations.values()))
+    return int(scenario.game.dtype.itemsize + 2 * sum(array.nbytes for array in observations.values()))
 
 
 def bytes_per_fighter(form: Form) -> int:

@@ -135,7 +135,7 @@ class Engine:
         each = bytes_per_game(scenario)
         require_memory(count, each)
         try:
-            self.games: NDArray[np.void] = scenario.ruleset.game.array(count)
+            self.games: NDArray[np.void] = scenario.game.array(count)
         except MemoryError:  # under a limit such as `ulimit -v`
             raise KillQuestError(f"{shortage(count, each)}, which is more than this process may have") from None
         self._advance = scenario.ruleset.kernel(kernels.advance, compiled)

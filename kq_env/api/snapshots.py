@@ -51,7 +51,7 @@ def restore_snapshot(engine: Engine, snapshot: Snapshot, seed: Seed, redraw: int
     reseed = scenario.ruleset.kernel(branching.reseed, engine.compiled)
     if team is not None:
         reseed.run(engine.games, seeds)  # a redraw's dice start from the team's `luck`
-        spares = scenario.ruleset.game.array(1), scenario.ruleset.fighter.array(1)
+        spares = scenario.game.array(2), scenario.ruleset.fighter.array(1)
         job = (engine.games, spares[0], team, scenario.setup, scenario.pool, spares[1], seeds)
         scenario.ruleset.kernel(branching.redraw, engine.compiled).run(*job)
     if seeds is not None:

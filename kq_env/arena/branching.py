@@ -6,7 +6,7 @@ from typing import Any
 from kq_env.arena.determinisation import determinise
 from kq_env.arena.dice import below, draw_seed, seed_dice
 from kq_env.arena.state import EPISODE_LUCK, MAX_FIGHTERS, MAX_TEAMS, ONGOING, Fighter, Game, Setup
-from kq_env.native import copy_record, copy_run, rule, wipe
+from kq_env.native import copy_record, copy_run, rule
 
 _STREAM = 1  # a new game's dice are stream 0
 
@@ -32,12 +32,12 @@ def redraw(
     seeds: Any,
 ) -> None:
     """Replace each game in play by one that is drawn from a team's view of it."""
-    real = spare_games[0]
+    real, blank = spare_games[0], spare_games[1]
     for index in range(len(games)):
         game = games[index]
         if game.outcome == ONGOING:
             copy_record(real, game)
-            wipe(game)
+            copy_record(game, blank)
             determinise(game, real.views[team], setups[0], pool, spares[0], int(seeds[index]))
             _keep_records(game, real)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kq_env.arena.grid import NOWHERE
-from kq_env.arena.state import ALL_TEAMS, MAX_EVENTS, NOBODY, TEAM_NAMES, Game
-from kq_env.native import rule
+from kq_env.arena.state import ALL_TEAMS, NOBODY, TEAM_NAMES, Game
+from kq_env.native import outlined, rule
 
 Telling = str | Callable[[Mapping[str, Any]], str]
 
@@ -67,10 +67,10 @@ def witnesses(game: Game, seat: int) -> int:
     return teams
 
 
-@rule
+@outlined
 def record(game: Game, kind: int, actor: int, target: int, square: int, a: int, b: int, c: int, d: int) -> None:
     """Record an event in full. One with neither actor, target nor square is known to all."""
-    if game.event_count == MAX_EVENTS:
+    if game.event_count == len(game.events):
         return
     event = game.events[game.event_count]
     game.event_count += 1
@@ -98,7 +98,7 @@ def tell_death(game: Game, victim: int, killer: int) -> None:
     """Only teams that perceive the victim hear of it, and only those that also perceive the killer learn who it was."""
     index = game.event_count
     tell_of(game, DIED, victim, killer, 0, 0, 0, 0)
-    if index < MAX_EVENTS:
+    if index < len(game.events):
         game.events[index].knows_target &= game.events[index].knows_actor
 
 
@@ -107,5 +107,5 @@ def tell_only(game: Game, teams: int, kind: int, actor: int, square: int, a: int
     """Record something that only `teams` (a bit for each) know of."""
     index = game.event_count
     record(game, kind, actor, NOBODY, square, a, b, 0, 0)
-    if index < MAX_EVENTS:
+    if index < len(game.events):
         game.events[index].knows_actor = teams

@@ -137,8 +137,8 @@ def sample(taken: Ints, thread: int, games: Any, seed: int, actions: Any) -> Non
         game, ahead = games[index], 4 * games.strides[0]
         for team in range(seating.teams):
             for seat in range(seating.first[team], seating.first[team + 1]):
-                prefetch(game.views[team].choices, seat, ahead)
-                prefetch(game.views[team].choices, seat, ahead + CACHE_LINE)
+                for line in range(3):  # as far as the end of `legal`
+                    prefetch(game.views[team].choices, seat, ahead + line * CACHE_LINE)
                 actions[index, seat] = any_legal(game.views[team].choices[seat], dice)
         index = next_game(taken, thread, index, len(games))
 

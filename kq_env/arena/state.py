@@ -5,17 +5,17 @@ either, and whatever is given only a team's view cannot depend on what the team 
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from kq_env.arena.dice import MAX_SEED, WORD, Dice, below
-from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, Square
+from kq_env.arena.grid import MAX_SIDE, RADIUS, SQUARES, STRIDE, Square
 from kq_env.native import Ints, Record, flag, many, one, rule, span
 from kq_env.native.records import CACHE_LINE
 
 MAX_TEAMS = 4
 MAX_FIGHTERS = 24
 MAX_ACTIONS = 1024
-MAX_EVENTS = 1024  # in one step; any more go unrecorded
+MAX_EVENTS = 1024  # in one step, unless `Setup.room` allows fewer; any more go unrecorded
 MAX_ROUNDS = 10_000
 MAX_SYMBOLS = 2048
 MAX_BUSY_LINES = 1024
@@ -110,6 +110,8 @@ class Passages(Record):
 
 
 class World(Record):
+    elastic: ClassVar[tuple[str, ...]] = ("fighters", "choices", "squares")
+
     width: int = span(1, MAX_SIDE)
     height: int = span(1, MAX_SIDE)
     teams: int = span(2, MAX_TEAMS)
@@ -169,6 +171,8 @@ class Tally(Record):
 
 
 class Game(Record):
+    elastic: ClassVar[tuple[str, ...]] = ("views", "news", "events")
+
     dice: Dice = one(Dice)
     seed: int = span(0, MAX_SEED)
     next_seed: int = span(0, MAX_SEED)  # the seed of the game that follows this one
@@ -246,6 +250,15 @@ class Setup(Record):
     symbol_count: int = span(0, MAX_SYMBOLS)
     symbols: Sequence[Symbol] = many(Symbol, MAX_SYMBOLS)
     plan: Sequence[Square] = many(Square, SQUARES)
+
+    def room(self) -> dict[str, int]:
+        """How long each `elastic` array need be in this scenario's games. One left out keeps its full length."""
+        fighters, squares = self.first[self.teams], (self.height + 2 * RADIUS) * STRIDE
+        return {"views": self.teams, "fighters": fighters, "choices": fighters, "squares": squares, "news": self.area()}
+
+    def area(self) -> int:
+        """The squares of its largest map, and those that border it."""
+        return (self.width + 2) * (self.height + 2)
 
 
 @rule

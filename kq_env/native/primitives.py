@@ -52,12 +52,13 @@ def twin(function: Callable[..., Any], result: Callable[..., Any] = lambda *_: t
 
 
 def element(context: Any, builder: Any, kind: Any, value: Any, index: Any) -> tuple[Any, Any]:
-    """The address of an element along a contiguous array's first axis, and the element's size in bytes."""
+    """The address of an element along an array's first axis, and the element's size in bytes."""
     array = context.make_array(kind)(context, builder, value)
     size = index.type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
     for axis in range(1, kind.ndim):
         size = builder.mul(size, builder.extract_value(array.shape, axis))
-    return builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(index, size)]), size
+    stride = size if kind.layout == "C" else builder.extract_value(array.strides, 0)
+    return builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(index, stride)]), size
 
 
 def _copy(context: Any, builder: Any, target: Any, source: Any, size: Any) -> Any:

@@ -124,9 +124,9 @@ class Record:
     floating: ClassVar[tuple[str, ...]]  # those, and the records that hold any. They come last in memory, in this order
     declared: ClassVar[type["Record"]]  # the class that this one was fitted from, or else itself
 
-    def __init_subclass__(cls, counts: Counts | None = None) -> None:
+    def __init_subclass__(cls, counts: Counts = ()) -> None:
         cls.fields = cls.fields | {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
-        cls.declared = cls if counts is None else cls.declared
+        cls.declared = cls.declared if counts else cls
         holders = [name for name, field in cls.fields.items() if field.record and field.record.floating]
         cls.floating = tuple(dict.fromkeys([*holders, *cls.elastic]))
         # Small fields before large ones keeps the busy numbers on a few cache lines.
@@ -240,11 +240,19 @@ def _rounded_up(size: int, unit: int) -> int:
 def record_class(dtype: np.dtype[Any]) -> type[Record] | None:
     """The class of a dtype, if it is a record's."""
     noted: Any = dtype.metadata or {}
-    return noted.get("record") if noted.get("counts") is None else _fitted(noted["record"], noted["counts"])
+    return noted.get("record") if not noted.get("counts") else _fitted(noted["record"], noted["counts"])
+
+
+def fitted_to(dtype: np.dtype[Any]) -> dict[str, int]:
+    """The counts that a record was fitted to, together with any record that it is part of."""
+    noted: Any = dtype.metadata or {}
+    return dict(noted.get("counts", ()))
 
 
 @cache
 def _fitted(record: Any, counts: Counts) -> type[Record]:
+    if not counts:
+        return cast(type[Record], record)
     limits, fields = dict(counts), {}
     for name in record.floating:
         field = record.fields[name]

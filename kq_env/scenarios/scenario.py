@@ -48,7 +48,10 @@ class Scenario:
             f"{team}_{seat}" for team, size in zip(self.teams, self.sizes, strict=True) for seat in range(size)
         ]
         self.idle_signs: list[str] = []  # those of the drawing that can have no effect
-        self.setup = self._build_setup()
+        setup = self._build_setup()
+        self.game = self.ruleset.game.fitted(setup.room())  # the record of one of its games
+        note_busy_lines(setup, self.game)
+        self.setup = setup.as_array()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.ruleset, self.name, self.spec, self.drawing, self.rosters)
@@ -106,7 +109,7 @@ class Scenario:
         draws = [given or random.identity for given, random in zip(self.rosters, self._random, strict=True)]
         return draws.index(draws[team])
 
-    def _build_setup(self) -> NDArray[np.void]:
+    def _build_setup(self) -> Setup:
         spec, setup = self.spec, self.ruleset.setup()
         setup.teams, setup.steps = len(self.teams), len(self.ruleset.steps)
         for action, slot in enumerate(self.ruleset.actions.slots):
@@ -122,8 +125,7 @@ class Scenario:
             self.ruleset.configure(setup, spec)
         except KillQuestError as error:
             refuse(self.name, str(error).splitlines())
-        note_busy_lines(setup, self.ruleset.game)
-        return setup.as_array()
+        return setup
 
     def _seat_teams(self, setup: Setup) -> None:
         setup.line_ups, start = line_ups_of(self.spec), 0

@@ -12,7 +12,7 @@ from kq_env.api.spaces import observation_space
 from kq_env.arena.actions import WAIT
 from kq_env.arena.dice import MAX_SEED
 from kq_env.arena.grid import INSIDE
-from kq_env.arena.state import ABSENT, ALIVE, DRAW, MAX_EVENTS, NOBODY, ONGOING, REACH, UNDECIDED, UNSEEN
+from kq_env.arena.state import ABSENT, ALIVE, DRAW, NOBODY, ONGOING, REACH, UNDECIDED, UNSEEN
 from kq_env.rulesets.invariants import Array
 from kq_env.scenarios import Scenario, load_scenario
 from kq_env.scenarios.files import Source
@@ -181,7 +181,7 @@ class InvariantChecker:
         self.require(absent | ~is_water(marks), "nobody is in water")
         self.require(~alive | (marks & INSIDE != 0), "nobody is inside a wall")
         self.require(world["round"] <= world["last_round"], "no game outlasts its last round")
-        self.require(self.games["event_count"] < MAX_EVENTS, "every event is recorded")
+        self.require(self.games["event_count"] < self.games["events"].shape[1], "every event is recorded")
 
     def _check_fog(self) -> None:
         """Arrays here are [games, teams, seats]: what each team knows of each fighter."""
@@ -234,7 +234,7 @@ class InvariantChecker:
         if not ((truth.space.low <= state.min(0)) & (state.max(0) <= truth.space.high)).all():
             within = (truth.space.low <= state) & (state <= truth.space.high)
             self.require(within, f"the state's {truth.fields[within.all(0).argmin()]} is within its space")
-        for name, values, within in out_of_bounds(self.ruleset.world, self._world):
+        for name, values, within in out_of_bounds(type(self.engine.game().world), self._world):
             self.require(within | (values == 0), f"{name} is within its bounds")  # what is not in use is all zeros
         check_map(self, self._world, "the true")
         team = self._calls // MAP_EVERY % len(self.scenario.teams)

@@ -30,7 +30,8 @@ def check_map(step: Step, worlds: Array, whose: str) -> None:
     edges, marks = (worlds["squares"][name].copy() for name in ("edges", "marks"))
     floor, water = marks & INSIDE != 0, is_water(marks)
     across = (_COLUMNS >= 0) & (worlds["width"][:, None, None] > _COLUMNS)
-    down = (_ROWS >= 0) & (worlds["height"][:, None, None] > _ROWS)
+    rows = _ROWS[: marks.shape[1] // STRIDE]
+    down = (rows >= 0) & (worlds["height"][:, None, None] > rows)
     step.require(~_grid(floor | water) | across & down, f"{whose} map lies within its game's width and height")
     for name, side, back, offset in (("east", EAST, WEST, 1), ("north", NORTH, SOUTH, -STRIDE)):
         near, far = edges >> side & DOOR, np.roll(edges, -offset, 1) >> back & DOOR
@@ -52,5 +53,6 @@ def _grid(squares: Array) -> Array:
 
 def _rows(squares: Array) -> Array:
     """As a `SquareSet` holds them: a word for each row."""
-    on_map = _grid(squares)[:, RADIUS : RADIUS + MAX_SIDE, RADIUS : RADIUS + MAX_SIDE]
+    on_map = _grid(squares)[:, RADIUS:-RADIUS, RADIUS : RADIUS + MAX_SIDE]
+    on_map = np.pad(on_map, [(0, 0), (0, MAX_SIDE - on_map.shape[1]), (0, 0)])
     return np.packbits(on_map.ravel(), bitorder="little").view("<u4").reshape(-1, MAX_SIDE)

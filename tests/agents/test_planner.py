@@ -40,8 +40,9 @@ def test_it_decides_alike_uncompiled():
 def test_copying_only_what_is_in_use_changes_no_rollout(name, monkeypatch):
     team = in_contact(scenario(name), 1)
     plans = np.broadcast_to(load_bot("hunter").act(team), (64, 2, team.size))
-    size = team.ruleset.game.dtype.itemsize
-    assert runs_in_use(team.ruleset, team.ruleset.world.at(team.records, 0))[:, 1].sum() < size / 3
+    game = scenario(name).game
+    size = game.dtype.itemsize
+    assert runs_in_use(game, team.ruleset.world.at(team.records, 0))[:, 1].sum() < size * 0.7
     partial = Rollouts(team, None).play(plans)
     monkeypatch.setattr("kq_agents.planner.rollouts.runs_in_use", lambda *_: np.array([[0, size]]))
     np.testing.assert_equal(Rollouts(team, None).play(plans), partial)

@@ -25,7 +25,7 @@ def test_the_error_gives_the_size_needed_and_how_many_games_would_fit():
     with pytest.raises(KillQuestError, match=r"games: 60,000 need [\d.]+ GB of memory") as refusal:
         kq_env.Batch(SNOWBALLS, 60_000)
     needed, fitting = re.search(r"need ([\d.]+) GB.* enough for ([\d,]+)", str(refusal.value)).groups()
-    assert 1 <= float(needed) * 1e9 / (60_000 * SNOWBALLS.ruleset.game.dtype.itemsize) < 1.5
+    assert 1 <= float(needed) * 1e9 / (60_000 * SNOWBALLS.game.dtype.itemsize) < 1.5
     kq_env.Batch(SNOWBALLS, int(fitting.replace(",", "")) // 2)
 
 
@@ -40,6 +40,11 @@ def test_an_allocation_that_fails_is_the_same_error(monkeypatch):
     def refuse(count):
         raise MemoryError
 
-    monkeypatch.setattr(SNOWBALLS.ruleset.game, "array", refuse)
+    monkeypatch.setattr(SNOWBALLS.game, "array", refuse)
     with pytest.raises(KillQuestError, match=r"games: 100 need .* more than this process may have"):
         kq_env.Batch(SNOWBALLS, 100)
+
+
+def test_a_game_takes_only_the_room_that_its_scenario_needs():
+    small, large = (capacity.bytes_per_game(scenario(name)) for name in ("skirmish", "anything"))
+    assert small < 100_000 < large

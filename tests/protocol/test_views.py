@@ -39,9 +39,10 @@ def test_a_view_comes_back_whole(name):
         again = team_from(json.loads(json.dumps(view_of(team))))
         assert_same(again.observe(), team.observe())
         sent, received = (each.ruleset.world.at(each.records, 0) for each in (team, again))
-        for field in sent.fields.keys() - {"choices", "fighters"}:
+        for field in sent.fields.keys() - {"choices", "fighters", "squares"}:
             assert np.array_equal(received.as_array()[field], sent.as_array()[field]), field
-        fighters, kept = (each.as_array()["fighters"][0] for each in (sent, received))
+        assert bytes(received.squares.raw).rstrip(b"\0") == bytes(sent.squares.raw).rstrip(b"\0")
+        fighters, kept = (each.as_array()["fighters"][0, : len(sent.fighters)] for each in (sent, received))
         assert np.array_equal(kept["status"], fighters["status"])
         assert np.array_equal(*(each[fighters["square"] != NOWHERE] for each in (kept, fighters)))
         assert options_of(team.ruleset, received) == options_of(team.ruleset, sent)

@@ -19,6 +19,7 @@ from kq_env.api.bots import Bot
 from kq_env.api.games import is_stateless
 from kq_env.api.team import TeamView
 from kq_env.errors import KillQuestError
+from kq_env.native.records import fitted_to
 from kq_env.rulesets.base import AnyRuleset
 
 PATIENCE = 300.0  # seconds for loading or compiling, which a bot's deadline does not cover
@@ -119,7 +120,8 @@ class Watched:
             if self._start() != self.identity:
                 raise KillQuestError(f"{self._spec} has changed since the league began; run the league again")
         self._used = True
-        self._pipe.send((records[:, None].view(np.uint8).tobytes(), size, together))  # as bytes, not field by field
+        raw = records[:, None].view(np.uint8).tobytes()  # as bytes, not field by field
+        self._pipe.send((raw, fitted_to(records.dtype), size, together))
 
 
 def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
@@ -139,8 +141,8 @@ def _serve(pipe: Any, spec: str, ruleset: AnyRuleset) -> None:
 
 
 def _answer_until_renewed(pipe: Any, bot: Bot, ruleset: AnyRuleset) -> None:
-    for records, size, together in iter(pipe.recv, None):
-        team = TeamView(ruleset, np.frombuffer(bytearray(records), ruleset.world.dtype), size)
+    for records, counts, size, together in iter(pipe.recv, None):
+        team = TeamView(ruleset, np.frombuffer(bytearray(records), ruleset.world.fitted(counts).dtype), size)
         if together:
             pipe.send(answer(bot, team) if is_stateless(bot) else None)
             continue

@@ -13,6 +13,7 @@ from kq_agents.scripted.hunter import Hunter
 from kq_env.api.engine import PLAY, Engine
 from kq_env.api.team import TeamView
 from kq_env.arena.determinisation import determinise_all
+from kq_env.native.records import fitted_to
 from kq_env.scenarios import Scenario, scenario_from
 
 HORIZON = 3  # steps, and then on to the end of the round
@@ -34,9 +35,10 @@ class Rollouts:
     def __init__(self, team: TeamView, scenario: Scenario | None) -> None:
         self._team, self.view = team, team.ruleset.world.at(team.records, 0)
         self._scenario = scenario or _usual_scenario(team.ruleset.name)
-        self._engine = Engine(self._scenario, WIDTH, compiled=team.compiled)
-        self._stage, self._runs = self._engine.games, runs_in_use(team.ruleset, self.view)
-        self._starts = np.zeros(WIDTH // 2, self._stage.dtype)
+        self._engine = Engine(self._scenario, 0, compiled=team.compiled)
+        game = team.ruleset.game.fitted(fitted_to(team.records.dtype))  # like the real one, whatever the scenario
+        self._stage, self._starts = game.array(WIDTH), game.array(WIDTH // 2)
+        self._runs = runs_in_use(game, self.view)
         self._steps = HORIZON + -(self.view.step + HORIZON) % self.view.steps
         self._sampled = 0
 

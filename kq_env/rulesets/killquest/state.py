@@ -230,6 +230,8 @@ class Scar(Record):
 
 
 class Game(state.Game):
+    elastic = (*state.Game.elastic, "loot", "clouds", "secrets", "pools", "illusions", "scars", "starting_kits")
+
     world: World = one(World)
     views: Sequence[World] = many(World, MAX_TEAMS)
     salvage_rounds: int = span(0, MAX_ROUNDS)
@@ -265,3 +267,15 @@ class Setup(state.Setup):
     salvage_rounds: int = span(0, MAX_ROUNDS)
     starting_hp: Ints = span(0, MAX_HP, MAX_TEAMS)  # the most that any of a team has on arrival
     features: Sequence[Range] = many(Range, FEATURE_KINDS)  # how many of each of `furnishing.FEATURES` to scatter
+
+    def room(self) -> dict[str, int]:
+        """Loot has room for twice what everyone could carry, as heaps can be split. A square has five parts to scar."""
+        fighters, area = self.first[self.teams], self.area()
+        placed = self.symbol_count + sum(each.high for each in self.features)
+        return super().room() | dict.fromkeys(("clouds", "secrets", "pools"), area) | {
+            "events": 64 * (fighters + 2),
+            "loot": 2 * MAX_ITEMS * fighters + placed,
+            "illusions": placed,
+            "scars": 5 * area,
+            "starting_kits": fighters,
+        }  # fmt: skip

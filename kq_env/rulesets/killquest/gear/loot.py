@@ -8,12 +8,12 @@ from kq_env.native import copy_record, lowest_bit, rule, scratch, wipe
 from kq_env.rulesets.killquest import events
 from kq_env.rulesets.killquest.gear import items
 from kq_env.rulesets.killquest.gear.carrying import remove_item
-from kq_env.rulesets.killquest.state import MAX_LOOT, Game, Item
+from kq_env.rulesets.killquest.state import Game, Item
 
 
 @rule
 def lay_down(game: Game, item: Item, square: int, owner: int) -> None:
-    if game.loot_count == MAX_LOOT:
+    if game.loot_count == len(game.loot):
         return
     loot = game.loot[game.loot_count]
     game.loot_count += 1
