@@ -15,6 +15,7 @@ from kq_env.arena.grid import RADIUS
 from kq_env.arena.observation import PLANES
 from kq_env.arena.state import FOES, FRIENDS, MOVES, NOBODY
 from kq_env.rulesets.base import AnyRuleset
+from kq_train.relations import OF_ALLY, OF_ENEMY
 from kq_train.squares import FARTHEST, MOST_WALLS, MOVE_LENGTH, MOVE_X, MOVE_Y, PROGRESSES, kinds_of_square
 
 DISTANCES = FARTHEST + 1
@@ -102,9 +103,10 @@ class Columns:
         own += [f"underfoot {bit}" for bit in range(8 * len(PLANES))]
         own += [f"may {names[verb]}" for verb in sorted(set(verbs))[1:]]
         labels = {"inputs": own, "aimed.verbs": self.aimed_verbs}
-        for kind in ("enemies", "allies"):
+        for kind, related in (("enemies", OF_ENEMY), ("allies", OF_ALLY)):
             slot = [name.removeprefix(f"{kind}.0.") for name in fields if name.startswith(f"{kind}.0.")]
             labels[f"{kind}.inputs"] = slot + [f"slot {number}" for number in range(max(FOES, FRIENDS))]
+            labels[f"{kind}.inputs"] += [f"relation {name}" for name in related]
         for module, table in {"": self.own, "enemies.": self.enemy, "allies.": self.ally, "aimed.": self.aimed}.items():
             labels |= {f"{module}columns": table.columns, f"{module}traits": table.trait_names}
         return labels

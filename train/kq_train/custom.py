@@ -17,7 +17,7 @@ from kq_env.arena.observation import PLANES
 from kq_env.errors import KillQuestError
 from kq_env.rulesets.base import AnyRuleset
 from kq_train.features import constant, rows_and_columns
-from kq_train.network import ActorCritic, tensors
+from kq_train.network import ActorCritic, Scores, tensors
 
 
 class TorchForm(nn.Module):
@@ -98,6 +98,6 @@ class CustomNetwork(ActorCritic):
         padded = {key: torch.cat([each, each.new_ones(1, *each.shape[1:])]) for key, each in observations.items()}
         return DenseFeatures(padded, *rows_and_columns(observations["action_mask"]))
 
-    def logits(self, features: DenseFeatures) -> tuple[Tensor, Tensor]:
+    def logits(self, features: DenseFeatures) -> Scores:
         logits, value = self.formed(features.observations)
-        return logits[features.chooser, features.action], value
+        return logits[features.chooser, features.action], value, torch.zeros_like(value)

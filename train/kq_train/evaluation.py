@@ -29,7 +29,7 @@ class Greedy:
     def act(self, team: TeamView) -> NDArray[np.int64]:
         slots, observed = deciders(fighter_rows(team.observe(vision=self.vision), self.network.device))
         features = self.network.extract(observed)
-        logits, value = self.network.logits(features)
+        logits, value, _ = self.network.logits(features)
         best = take(features.action, greatest(logits, features.chooser, value)[: len(slots)])
         actions = slots.new_zeros(len(team.records) * team.size).index_copy(0, slots, best)
         return actions.view(-1, team.size).cpu().numpy()

@@ -33,7 +33,8 @@ from kq_train.vec_env import TeamVecEnv
 MASKED_LOGIT = -1e9
 OUTPUTS = ("logits", "value")
 _GRAPH_SOURCES = [
-    Path(__file__).with_name(f"{name}.py") for name in ("export", "network", "features", "columns", "squares")
+    Path(__file__).with_name(f"{name}.py")
+    for name in ("export", "network", "features", "columns", "squares", "relations")
 ]
 
 
@@ -47,7 +48,7 @@ class DensePolicy(nn.Module):
 
     def forward(self, action_mask: Tensor, grid: Tensor, observation: Tensor) -> tuple[Tensor, Tensor]:
         features = self.network.extractor(grid, observation, action_mask)
-        logits, value = self.network.logits(features)
+        logits, value, _ = self.network.logits(features)
         fighters, actions = action_mask.shape
         every = torch.full((fighters * actions,), MASKED_LOGIT)
         every = every.scatter(0, features.chooser * actions + features.action, logits)

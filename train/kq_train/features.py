@@ -17,16 +17,17 @@ from kq_env.arena.observation import CROP, PLANES
 from kq_env.arena.state import FOES, FRIENDS, MOVES, NOBODY
 from kq_train import squares
 from kq_train.columns import DISTANCES, PATHS, SLOT_ROWS, Columns
+from kq_train.relations import Places, relations
 from kq_train.squares import CELLS, FARTHEST, LINE_EDGES, MOST_WALLS, NO_WAYPOINT, WAYPOINT_SIDE
 
 BLIND_FIELDS = ("step", "round", "me.seat", "me.alive")
 SIGHTED = 3  # enemy slots whose distance from each square is worked out
-_PATH_PARTS = ("known", "dx", "dy")
+_PATH_PARTS, _PLACE_PARTS = ("known", "dx", "dy"), ("present", "dx", "dy")
 _LANDMARK_FIELDS = [place + axis for axis in ("dx", "dy") for place in ("me.centre_", "allies.0.", "objective.")]
 
 
 class Slots(NamedTuple):
-    fields: Tensor  # [slots in use, bytes]: a slot's fields, then which slot it is
+    fields: Tensor  # [slots in use, bytes]: a slot's fields, which slot it is, then its `relations`
     owner: Tensor  # [slots in use]: the row of the fighter who observes it
 
 
@@ -106,8 +107,14 @@ class FeatureExtractor(nn.Module):
         own = self._padded(
             torch.cat([observation.index_select(1, self.own_fields), underfoot, mask.index_select(1, self.verbs)], 1)
         )
-        enemies, enemy_row = self._slots(observation, "enemies", FOES)
-        allies, ally_row = self._slots(observation, "allies", FRIENDS)
+        of_enemies, of_allies = relations(
+            self._places(observation, "enemies", FOES),
+            self._places(observation, "allies", FRIENDS),
+            self._field(observation, "enemies", FOES, "in_my_sight").t(),
+            observation[:, self.fields.index("me.seat")].int(),
+        )
+        enemies, enemy_row = self._slots(observation, "enemies", of_enemies)
+        allies, ally_row = self._slots(observation, "allies", of_allies)
         chooser, action = rows_and_columns(mask)
         row = chooser * (SLOT_ROWS + self.aimed_verbs) + take(self.row, action)
         aims, aim_row = self._aims(row, mask.shape[0])
@@ -164,12 +171,18 @@ class FeatureExtractor(nn.Module):
         first, second = (self.fields.index(f"{kind}.{slot}.{name}") for slot in (0, 1))
         return observation[:, first : first + (count - 1) * (second - first) + 1 : second - first].contiguous()
 
-    def _slots(self, observation: Tensor, kind: str, count: int) -> tuple[Slots, Tensor]:
+    def _places(self, observation: Tensor, kind: str, count: int) -> Places:
+        present, x, y = (self._field(observation, kind, count, name).t().contiguous().int() for name in _PLACE_PARTS)
+        return present, x, y
+
+    def _slots(self, observation: Tensor, kind: str, related: Tensor) -> tuple[Slots, Tensor]:
         """The slots in use, and the row among them of each of every fighter's slots."""
+        count = related.shape[1]
         present = self._field(observation, kind, count, "present").flatten()
         used = places(present)
         fields = self._block(observation, kind, count).flatten(0, 1).index_select(0, used)
-        fields = self._padded(torch.cat([fields, self.which_slot.index_select(0, used % count)], 1))
+        extras = self.which_slot.index_select(0, used % count), related.flatten(0, 1).index_select(0, used)
+        fields = self._padded(torch.cat([fields, *extras], 1))
         # Spare slots belong to the first spare fighter.
         owner = self._padded((used // count - observation.shape[0])[:, None]).flatten() + observation.shape[0]
         return Slots(fields, owner), (present.int().cumsum(0, dtype=torch.int32) - 1).view(-1, count)

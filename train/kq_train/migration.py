@@ -14,7 +14,7 @@ from kq_train.columns import Columns, Labels, Layout
 
 LABELS_KEY, WEIGHT_PREFIX = "killquest.labels", "network."  # in a policy file's metadata and initializers
 _RELEASED_LAYOUTS = Path(__file__).with_name("layouts-1.json")
-_SINCE_FORMAT_1 = ("objective", "paths.")  # how the names of all later inputs, columns and traits begin
+_SINCE_FORMAT_1 = ("objective", "paths.", "relation ")  # how the names of all later inputs, columns and traits begin
 # For each kind of array: which of its axes depends on the ruleset, and which of its module's labels name that axis.
 _AXES = {
     "standardise.scale": (0, "inputs"),

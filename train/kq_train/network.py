@@ -14,8 +14,11 @@ from kq_env.arena.state import MOVES
 from kq_env.rulesets.base import AnyRuleset
 from kq_train.columns import Columns, Labels, Layout, Table
 from kq_train.features import FeatureExtractor, Features, Slots, constant, places, take
+from kq_train.relations import OF_ALLY, OF_ENEMY
 
 SCALED_BOUND = 6  # what a wide field's bound is scaled to; most values lie far inside it
+
+Scores = tuple[Tensor, Tensor, Tensor]
 
 
 class Standardiser(nn.Module):
@@ -57,9 +60,8 @@ class SlotNetwork(nn.Module):
 
     def summarise(self, slots: Slots, own: Tensor) -> tuple[Tensor, Tensor]:
         """Each slot as its owner sees it, and each fighter's sum of those."""
-        each = (
-            self.encode(self.standardise(slots.fields)) + self.encode_owner(own).index_select(0, slots.owner)
-        ).relu_()
+        each = self.encode(self.standardise(slots.fields)) + self.encode_owner(own).index_select(0, slots.owner)
+        each = each.relu_()
         return each, each.new_zeros(own.shape[0], each.shape[1]).index_add_(0, slots.owner, each)
 
     def score(self, slots: Slots, each: Tensor, hidden: Tensor) -> Tensor:
@@ -93,6 +95,7 @@ class NetworkOutput(NamedTuple):
     chooser: Tensor  # [choices]
     log_probability: Tensor  # [choices]
     value: Tensor  # [fighters, spare rows included]
+    own_value: Tensor  # likewise: of the rewards that it does not share
 
     def choose(self) -> Tensor:
         """The index of one choice for each fighter, by the Gumbel-max trick."""
@@ -128,19 +131,23 @@ class ActorCritic(nn.Module):
         """The part of the work that has no weights."""
         raise NotImplementedError
 
-    def logits(self, features: Any) -> tuple[Tensor, Tensor]:
-        """Each choice's logit, and each fighter's value, in float32."""
+    def logits(self, features: Any) -> Scores:
+        """Each choice's logit, and each fighter's two values, as in `NetworkOutput`. They are float32."""
         raise NotImplementedError
 
-    def training_logits(self, features: Any) -> tuple[Tensor, Tensor]:
+    def training_logits(self, features: Any) -> Scores:
         """The same, in whatever precision is quickest."""
         return self.logits(features)
 
     def forward(self, features: Any) -> NetworkOutput:
-        (logits, value), chooser = self.training_logits(features), features.chooser
+        (logits, value, own_value), chooser = self.training_logits(features), features.chooser
         logits = logits - take(_most(logits.detach(), chooser, value), chooser)
         total = _total(logits.exp(), chooser, value).clamp(min=1)  # a spare row has no choices
-        return NetworkOutput(chooser, logits - take(total.log(), chooser), value)
+        return NetworkOutput(chooser, logits - take(total.log(), chooser), value, own_value)
+
+    def hidden_matrices(self) -> list[Tensor]:
+        """The weights that Muon trains."""
+        return []
 
     @property
     def device(self) -> torch.device:
@@ -155,6 +162,8 @@ class Network(ActorCritic):
         columns = Columns(Layout.of(ruleset))
         self.width, self.labels, self.extractor = width, columns.labels(), FeatureExtractor(columns, blind)
         bounds = {leaf.name: max(-leaf.low, leaf.high) for leaf in ruleset.observation.leaves()}
+        for slot, related in (("enemies.0.", OF_ENEMY), ("allies.0.", OF_ALLY)):
+            bounds |= {f"{slot}relation {name}": bound for name, bound in related.items()}
         own, enemy, ally = (
             [bounds.get(slot + name, 1) for name in self.labels[key]]
             for slot, key in (("", "inputs"), ("enemies.0.", "enemies.inputs"), ("allies.0.", "allies.inputs"))
@@ -165,10 +174,14 @@ class Network(ActorCritic):
         self.combine, self.refine = nn.Linear(2 * width, width), nn.Linear(width, width)
         self.scorer, self.critic = Scorer(width, columns.own), nn.Linear(width, 1)
         self.aimed = AimedHeads(len(columns.aimed_verbs), width, columns.aimed) if columns.aimed_verbs else None
+        self.own_critic = nn.Linear(width, 1)
 
     def extract(self, observations: Mapping[str, Tensor]) -> Features:
         features: Features = self.extractor(*(observations[key] for key in ("grid", "observation", "action_mask")))
         return features
+
+    def hidden_matrices(self) -> list[Tensor]:
+        return [each.weight for each in self.modules() if isinstance(each, nn.Linear) and each.out_features > 1]
 
     @torch.no_grad()
     def calibrate(self, observations: Mapping[str, Tensor]) -> None:
@@ -185,7 +198,7 @@ class Network(ActorCritic):
                 part.standardise.shift.copy_(-rows.float().mean(0) * part.standardise.scale)
                 part.encode.weight.mul_(rows.amin(0) != rows.amax(0))
 
-    def logits(self, features: Features) -> tuple[Tensor, Tensor]:
+    def logits(self, features: Features) -> Scores:
         own = self.encode(self.standardise(features.own)).relu_()
         enemies, all_enemies = self.enemies.summarise(features.enemies, own)
         allies, all_allies = self.allies.summarise(features.allies, own)
@@ -204,9 +217,9 @@ class Network(ActorCritic):
         logits, sightings, squares = torch.split(scores, sizes)
         logits = logits.scatter_add(0, features.sighting, sightings)
         logits = logits.scatter_add(0, features.square, squares.view(features.square_entries.shape).sum(0))
-        return logits, self.critic(hidden).float().flatten()
+        return logits, self.critic(hidden).float().flatten(), self.own_critic(hidden).float().flatten()
 
-    def training_logits(self, features: Features) -> tuple[Tensor, Tensor]:
+    def training_logits(self, features: Features) -> Scores:
         device = features.own.device
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
             return self.logits(features)

@@ -4,7 +4,7 @@ The loss, the clipping and the update are Stable-Baselines3's own.
 """
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ from torch import Tensor
 
 from kq_train.features import take
 from kq_train.network import ActorCritic, NetworkOutput, deciders, tensors
+from kq_train.optimiser import MuonAdam
 from kq_train.vec_env import OneTeamVecEnv
 
 
@@ -34,6 +35,7 @@ class Decisions(NamedTuple):
     chosen: Tensor  # indices into the features' choices
     log_probability: Tensor
     value: Tensor
+    own_value: Tensor
 
 
 def decide(network: ActorCritic, observations: dict[str, Tensor]) -> tuple[Tensor, Decisions]:
@@ -43,7 +45,8 @@ def decide(network: ActorCritic, observations: dict[str, Tensor]) -> tuple[Tenso
     output: NetworkOutput = network(features)
     chosen = output.choose()[: len(slots)]
     actions = slots.new_zeros(len(observations["grid"])).index_copy(0, slots, take(features.action, chosen))
-    return actions, Decisions(slots, features, chosen, take(output.log_probability, chosen), output.value[: len(slots)])
+    values = output.value[: len(slots)], output.own_value[: len(slots)]
+    return actions, Decisions(slots, features, chosen, take(output.log_probability, chosen), *values)
 
 
 class TeamPolicy(MaskableActorCriticPolicy):
@@ -58,7 +61,7 @@ class TeamPolicy(MaskableActorCriticPolicy):
     ) -> None:
         BasePolicy.__init__(self, observation_space, action_space)
         self.network = network
-        self.optimizer = torch.optim.Adam(network.parameters(), lr_schedule(1), (0.9, 0.99), eps=1e-7, fused=True)
+        self.optimizer = MuonAdam(network, lr_schedule(1))
         self.actor = copy.deepcopy(network).requires_grad_(False)
 
     def set_training_mode(self, mode: bool) -> None:
@@ -74,7 +77,37 @@ class TeamPolicy(MaskableActorCriticPolicy):
         values = output.value[:count]
         sizes = games.bincount()
         means = take(values.new_zeros(sizes.shape).scatter_add(0, games, values), games) / take(sizes, games)
-        return means, take(output.log_probability, actions), output.entropy()[:count]
+        fitted = torch.cat([means, output.own_value[:count]])
+        return fitted, take(output.log_probability, actions), output.entropy()[:count]
+
+
+class Estimates(NamedTuple):
+    """The critic's, at one step, for each game or each slot."""
+
+    value: NDArray[np.float64]
+    known: NDArray[np.bool_]  # false where nobody had a choice
+
+
+def lambda_returns(
+    estimates: Sequence[Estimates], steps: Sequence[tuple[NDArray[Any], NDArray[np.bool_]]], gamma: float, decay: float
+) -> list[NDArray[np.float64]]:
+    """TD(lambda), passing straight through steps with no estimate. `steps` holds rewards, and whether they were the last."""
+    (ahead, known), returns = estimates[-1], []
+    for (value, decided), (rewards, ended) in zip(estimates[-2::-1], steps[::-1], strict=True):
+        # A rollout that stops where there is no choice leaves only the previous value to go on.
+        target = rewards + gamma * np.where(ended, 0, np.where(known, ahead, value))
+        ahead, known = np.where(decided, value + decay * (target - value), target), known | ended | decided
+        returns.append(target)
+    return returns[::-1]
+
+
+class Earnings(NamedTuple):
+    """One step's rewards, for each slot."""
+
+    shared: NDArray[np.float32]  # what the whole team got
+    own: NDArray[np.float32]  # what this fighter got beyond that
+    over: NDArray[np.bool_]  # its game ended
+    fell: NDArray[np.bool_]  # it is out of play
 
 
 class TeamBuffer(MaskableRolloutBuffer):
@@ -85,48 +118,58 @@ class TeamBuffer(MaskableRolloutBuffer):
     learns the team's mean, and a fighter's advantage adds what it earns beyond that in the rest of the rollout.
     """
 
-    def __init__(self, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64]) -> None:
+    def __init__(
+        self, *args: Any, gamma: float, gae_lambda: float, n_envs: int, team_sizes: NDArray[np.int64], unshared: bool
+    ) -> None:
         steps, observation_space, action_space, device = args
         BaseBuffer.__init__(self, steps, observation_space, action_space, device, n_envs)
         self.gamma, self.gae_lambda = gamma, gae_lambda
         self._game = np.repeat(np.arange(len(team_sizes)), team_sizes)  # of each slot
         self._leader = np.cumsum(team_sizes) - team_sizes  # a slot of each game
-        self._sizes = team_sizes
+        self.unshared = unshared
         self.reset()
 
     def reset(self) -> None:
-        self._steps: list[tuple[Decisions, NDArray[np.float32], NDArray[np.bool_]]] = []
+        self._steps: list[tuple[Decisions, Earnings]] = []
         self._minibatches: list[MaskableRolloutBufferSamples] = []
 
     def add(self, *args: Any, **kwargs: Any) -> None:
-        _, _, rewards, starts, decisions, *_ = args
-        self._steps.append((decisions, rewards, starts[self._leader]))
+        decisions, earnings = args
+        self._steps.append((decisions, earnings))
 
-    def _team_values(self, decisions: Decisions) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.bool_]]:
-        """Each decider's game; and each game's value, and whether it has one."""
+    def _team_values(self, decisions: Decisions) -> Estimates:
         games = self._game[decisions.slots.cpu().numpy()]
         counts = np.bincount(games, minlength=len(self._leader))
         totals = np.bincount(games, decisions.value.cpu().numpy(), len(self._leader))
-        return games, totals / np.maximum(counts, 1), counts > 0
+        return Estimates(totals / np.maximum(counts, 1), counts > 0)
 
-    def compute_returns_and_advantage(self, last_values: Any, dones: NDArray[Any]) -> None:
-        """TD(lambda), passing straight through the steps in which nobody on a team had a choice."""
-        _, ahead, known = self._team_values(last_values)
-        ended, values, returns = dones[self._leader], [np.zeros(1)], [np.zeros(1)]
-        surplus = np.zeros(len(self._game))
-        for decisions, earned, starts in reversed(self._steps):
-            rewards = np.add.reduceat(earned.astype(np.float64), self._leader) / self._sizes
-            surplus = earned - rewards[self._game] + self.gamma * surplus * ~ended[self._game]
-            games, value, decided = self._team_values(decisions)
-            # A rollout that stops where a team has no choice leaves only the team's previous value to go on.
-            target = rewards + self.gamma * np.where(ended, 0, np.where(known, ahead, value))
-            ahead = np.where(decided, value + self.gae_lambda * (target - value), target)
-            ended, known = starts, known | ended | decided
-            values.append(value[decided])
-            returns.append(target[decided])
+    def _own_values(self, decisions: Decisions) -> Estimates:
+        values, decided = np.zeros(len(self._game)), np.zeros(len(self._game), np.bool_)
+        slots = decisions.slots.cpu().numpy()
+        values[slots], decided[slots] = decisions.own_value.cpu().numpy(), True
+        return Estimates(values, decided)
+
+    def compute_returns_and_advantage(self, last_values: Any, dones: Any = None) -> None:
+        moments, earned = [*(each for each, _ in self._steps), last_values], [each for _, each in self._steps]
+        team, own = [self._team_values(each) for each in moments], [self._own_values(each) for each in moments]
+        shared = [(each.shared[self._leader], each.over[self._leader]) for each in earned]
+        team_returns = lambda_returns(team, shared, self.gamma, self.gae_lambda)
+        own_returns = lambda_returns(
+            own, [(each.own, each.over | each.fell) for each in earned], self.gamma, self.gae_lambda
+        )
+        values, returns = [np.zeros(1)], [np.zeros(1)]
+        for step, decisions in enumerate(moments[:-1]):
+            slots = decisions.slots.cpu().numpy()
+            games = self._game[slots]
+            value, target = team[step].value[games], team_returns[step][games]
+            values.append(value)
+            returns.append(target)
             if len(games) > 1:  # advantages are normalised, which takes two
-                gains = (target - value)[games] + surplus[decisions.slots.cpu().numpy()]
-                advantages, targets = (self.to_torch(each.astype(np.float32)) for each in (gains, target[games]))
+                own_value, own_target = own[step].value[slots], own_returns[step][slots]
+                gains, targets = (
+                    target - value + self.unshared * (own_target - own_value),
+                    np.concatenate([target, own_target]),
+                )
                 features: Any = decisions.features, self.to_torch(games)
                 self._minibatches.append(
                     MaskableRolloutBufferSamples(
@@ -134,8 +177,8 @@ class TeamBuffer(MaskableRolloutBuffer):
                         decisions.chosen,
                         decisions.value,
                         decisions.log_probability,
-                        advantages,
-                        targets,
+                        self.to_torch(gains.astype(np.float32)),
+                        self.to_torch(targets.astype(np.float32)),
                         decisions.features.action,
                     )
                 )
@@ -167,16 +210,14 @@ class OverlappedPPO(MaskablePPO):
     def collect(self, env: OneTeamVecEnv, stop: Callable[[], bool]) -> bool:
         """Fill the buffer, unless `stop` comes true first. Stock collection would loop over every slot in Python."""
         self.rollout_buffer.reset()
-        starts = np.zeros(env.num_envs, np.bool_)  # the first step's are never read
         for _ in range(self.n_steps):
             actions, decisions = decide(self.policy.actor, tensors(env.observations, self.device))
-            _, rewards, dones, _ = env.step(actions.cpu().numpy())
+            env.step(actions.cpu().numpy())
             if stop():
                 return False
-            self.rollout_buffer.add(None, None, rewards, starts, decisions)
-            starts = dones
+            self.rollout_buffer.add(decisions, env.earnings)
         last = decide(self.policy.actor, tensors(env.observations, self.device))[1]
-        self.rollout_buffer.compute_returns_and_advantage(last, starts)
+        self.rollout_buffer.compute_returns_and_advantage(last)
         return True
 
     def update(self, learning_rate: float, rng: np.random.Generator) -> None:

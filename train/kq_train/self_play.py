@@ -12,13 +12,16 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from kq_env.api.bots import Bot
 from kq_env.api.capacity import bytes_per_game, require_memory
 from kq_env.api.one_team import OneTeam
+from kq_env.api.rewards import weights_of
 from kq_env.api.team import TeamView
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.kernels import IS_ALIVE
+from kq_env.arena.rewards import KINDS
 from kq_env.arena.state import ONGOING
+from kq_env.arena.tallies import LOSS
 from kq_train.checkpoints import Arrays
 from kq_train.network import ActorCritic, fighter_rows
-from kq_train.ppo import decide
+from kq_train.ppo import Earnings, decide
 from kq_train.recipes import Plan, Stage
 from kq_train.vec_env import OneTeamVecEnv
 
@@ -56,6 +59,13 @@ def pick(opponents: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
     return opponents[rng.choice(len(opponents), p=weights / weights.sum())]
 
 
+def own_weights(reward: Any, sharing: float) -> NDArray[np.float32]:
+    """What each of its tallies earns a fighter beyond what it earns the whole team."""
+    weights = (1 - sharing) * np.array(list(weights_of(reward).values()), np.float32)
+    weights[: LOSS + 1] = 0
+    return weights
+
+
 def _words(group: OneTeam) -> NDArray[np.uint64]:
     return group.engine.games.view(np.uint64)
 
@@ -71,6 +81,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         self.opponents = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
         self.past, self._self_play, self.rng = past, stage.self_play, rng
         self._gamma = stage.gamma
+        self._own_weights = own_weights(stage.reward, stage.reward_sharing)
         places = [plan.scenarios[name] for name in stage.scenarios]
         seats = [(place, team) for place in places for team in ([stage.team] if stage.team else place.teams)]
         if stage.self_play or len(self.opponents) > 1:
@@ -144,4 +155,8 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             if (self._clock + index * OPPONENT_STEPS // len(self.groups)) % OPPONENT_STEPS == 0:
                 self._change_opponent(index)
             frames.append(frame)
-        return self._transition(frames, self._no_infos)
+        transition = _, rewards, over, _ = self._transition(frames, self._no_infos)
+        own = np.concatenate([frame.tallies.reshape(-1, KINDS) @ self._own_weights for frame in frames])
+        fell = ~np.concatenate([frame.flags[IS_ALIVE].ravel() for frame in frames])
+        self.earnings = Earnings(rewards - own, own, over, fell)
+        return transition

@@ -155,7 +155,7 @@ class Trainer:
             ent_coef=stage.entropy,
             policy_kwargs={"network": self.network},
             rollout_buffer_class=TeamBuffer,
-            rollout_buffer_kwargs={"team_sizes": self._env.team_sizes},
+            rollout_buffer_kwargs={"team_sizes": self._env.team_sizes, "unshared": stage.reward_sharing < 1},
             device=self.device,
         )
         model.set_logger(self._log)
@@ -290,7 +290,7 @@ def _fitted_adam(network: ActorCritic, stored: Weights, groups: Mapping[str, Arr
             zeros = {name: np.zeros(shapes[name], np.float32)}
             moments = {
                 key: stored._replace(arrays={name: saved[key]}).fitted(zeros, network.labels)[name]
-                for key in ("exp_avg", "exp_avg_sq")
+                for key in saved.keys() & {"exp_avg", "exp_avg_sq"}
             }
             state[list(shapes).index(name)] = _tensors(saved | moments)
     return state
