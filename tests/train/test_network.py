@@ -92,12 +92,11 @@ def test_the_sparse_distribution_is_the_masked_softmax(one_team):
 
 
 def test_choices_are_drawn_in_proportion():
-    torch.manual_seed(0)
     chances, fighters = torch.tensor([0.7, 0.2, 0.1]), 20_000
     output = NetworkOutput(
-        torch.arange(fighters).repeat_interleave(3), chances.log().repeat(fighters), torch.zeros(fighters)
+        torch.arange(fighters).repeat_interleave(3), chances.log().repeat(fighters), *torch.zeros(2, fighters)
     )
-    chosen = output.choose()
+    chosen = output.choose(0)
     assert (chosen // 3 == torch.arange(fighters)).all()
     torch.testing.assert_close((chosen % 3).bincount() / fighters, chances, atol=0.01, rtol=0)
 

@@ -9,7 +9,7 @@ import time
 import pytest
 import torch
 
-from kq_train import trainer
+from kq_train import shards, trainer
 from kq_train.checkpoints import load_checkpoint
 from kq_train.recipes import load_plan
 from kq_train.training import train
@@ -62,6 +62,16 @@ def test_stopping_again_and_again_changes_nothing_on_one_core_or_two(whole, tmp_
             assert load_checkpoint(tmp_path).history[-1].samples > 0
     assert len(stops) > 6
     assert learnt(tmp_path) == learnt(whole[1])
+
+
+def test_a_run_of_several_shards_is_the_same_on_any_number_of_cores(whole, tmp_path, monkeypatch):
+    plan, results = load_plan(whole[0]), []
+    monkeypatch.setattr(shards, "SHARD_GAMES", -(-min(stage.games for stage in plan.recipe.stages) // 3))
+    for cores in (1, 5):
+        monkeypatch.setattr(torch, "get_num_threads", lambda cores=cores: cores)
+        train(plan, tmp_path / str(cores))
+        results.append(learnt(tmp_path / str(cores)))
+    assert results[0] == results[1] != learnt(whole[1])
 
 
 def test_a_killed_process_resumes_to_the_same_bytes(whole, tmp_path, capsys):

@@ -55,7 +55,7 @@ def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(t
     learner.run()
     half, last = learner.history[len(learner.history) // 2], learner.history[-1]
     assert (last.wins["hunter"] - half.wins["hunter"]) / (last.games["hunter"] - half.games["hunter"]) > 0.25
-    assert learner.model.overlap == overlap
+    assert learner.model.policy.cores == 1 + overlap
     assert learner.network.critic.weight.grad.any()
 
 

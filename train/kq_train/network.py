@@ -97,9 +97,11 @@ class NetworkOutput(NamedTuple):
     value: Tensor  # [fighters, spare rows included]
     own_value: Tensor  # likewise: of the rewards that it does not share
 
-    def choose(self) -> Tensor:
+    def choose(self, seed: int) -> Tensor:
         """The index of one choice for each fighter, by the Gumbel-max trick."""
-        keys = self.log_probability - torch.rand_like(self.log_probability).clamp_(min=1e-12).log_().neg_().log_()
+        scores = self.log_probability.detach()
+        noise = torch.empty_like(scores).uniform_(generator=torch.Generator(scores.device).manual_seed(seed))
+        keys = scores - noise.clamp_(min=1e-12).log_().neg_().log_()
         return greatest(keys, self.chooser, self.value)
 
     def entropy(self) -> Tensor:
@@ -175,6 +177,8 @@ class Network(ActorCritic):
         self.scorer, self.critic = Scorer(width, columns.own), nn.Linear(width, 1)
         self.aimed = AimedHeads(len(columns.aimed_verbs), width, columns.aimed) if columns.aimed_verbs else None
         self.own_critic = nn.Linear(width, 1)
+        for weights in self.own_critic.parameters():  # where all rewards are shared, it stays at zero
+            nn.init.zeros_(weights)
 
     def extract(self, observations: Mapping[str, Tensor]) -> Features:
         features: Features = self.extractor(*(observations[key] for key in ("grid", "observation", "action_mask")))

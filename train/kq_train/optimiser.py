@@ -20,7 +20,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalised(matrix.T).T
     linear, cubic, quintic = _NEWTON_SCHULZ
-    x = (matrix / (matrix.norm() + 1e-12)).to(torch.bfloat16 if has_bf16(matrix.device) else matrix.dtype)
+    x: Tensor = (matrix / (matrix.norm() + 1e-12)).to(torch.bfloat16 if has_bf16(matrix.device) else matrix.dtype)
     for _ in range(_ITERATIONS):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), x, beta=linear)
@@ -35,7 +35,7 @@ class MuonAdam(torch.optim.Adam):
         self._matrices = network.hidden_matrices()
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         rate = self.param_groups[0]["lr"] * STEP_SIZE
         for matrix in self._matrices:
             if matrix.grad is not None:

@@ -43,15 +43,16 @@ def relations(enemies: Places, allies: Places, in_sight: Tensor, seat: Tensor) -
     """Bytes, [fighters, slots, inputs], for the enemies and for the teammates. `in_sight` is of the enemy slots."""
     across, among = _apart(enemies, allies), _apart(enemies, enemies)
     to_enemy, to_ally = ((x.abs() + y.abs() + APART * (1 - on)).clamp(max=APART) for on, x, y in (enemies, allies))
-    slot, seen = torch.arange(len(to_enemy), device=seat.device)[:, None], _count(in_sight, 0)
-    pools = seen, _count(to_enemy == to_enemy[:1], 0), seen.clamp(max=2), seen.clamp(max=3)
+    slot, seen = torch.arange(len(to_enemy), device=seat.device)[:, None], _count(in_sight, 0).clamp(min=1)
+    # onnxscript writes a broken graph if one tensor is clamped in two ways.
+    pools = seen, _count(to_enemy == to_enemy[:1], 0), *(torch.where(seen < most, seen, most) for most in (2, 3))
     of_enemy = [
         across.amin(1),
         _count(across < to_enemy[:, None], 1),
         *(_count(across <= squares, 1) for squares in (0, 2, 5)),
         *(_count(among <= squares, 1) for squares in (0, 2)),
         to_enemy - to_enemy.amin(0),
-        *((seat % pool.clamp(min=1) == slot).int() for pool in pools),
+        *((seat % pool == slot).int() for pool in pools),
     ]
     of_ally = [to_ally, across.amin(0), _count(across <= 2, 0)]
     return _by_fighter(of_enemy), _by_fighter(of_ally)

@@ -2,15 +2,18 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from kq_env.api.bots import Bot
+from kq_env.api.bots import Bot, ask
 from kq_env.api.capacity import bytes_per_game, require_memory
+from kq_env.api.engine import Frame
+from kq_env.api.games import is_stateless
 from kq_env.api.one_team import OneTeam
 from kq_env.api.rewards import weights_of
 from kq_env.api.team import TeamView
@@ -20,9 +23,10 @@ from kq_env.arena.rewards import KINDS
 from kq_env.arena.state import ONGOING
 from kq_env.arena.tallies import LOSS
 from kq_train.checkpoints import Arrays
-from kq_train.network import ActorCritic, fighter_rows
-from kq_train.ppo import Earnings, decide
+from kq_train.network import ActorCritic, deciders, fighter_rows
 from kq_train.recipes import Plan, Stage
+from kq_train.rollouts import Earnings, by_slot, decide
+from kq_train.shards import shard_count, share
 from kq_train.vec_env import OneTeamVecEnv
 
 PAST = "past versions"
@@ -43,14 +47,18 @@ class Opponent:
 class PastVersion(Opponent):
     """A frozen copy of the learner."""
 
+    stateless = True
+
     def __init__(self, network: ActorCritic, vision: str) -> None:
         super().__init__(PAST, self)
         self.vision = vision
         self.network = copy.deepcopy(network).requires_grad_(False)
 
     def act(self, team: TeamView) -> NDArray[np.int64]:
-        observed = fighter_rows(team.observe(vision=self.vision), self.network.device)
-        return decide(self.network, observed)[0].view(-1, team.size).cpu().numpy()
+        slots, observed = deciders(fighter_rows(team.observe(vision=self.vision), self.network.device))
+        seed = hash(tuple(int(team.records[name].sum()) for name in ("luck", "round", "step"))) % 2**63
+        actions = decide(self.network, slots, observed, seed).actions
+        return by_slot(slots, actions, len(team.records) * team.size).reshape(-1, team.size)
 
 
 def pick(opponents: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
@@ -59,7 +67,7 @@ def pick(opponents: Sequence[Opponent], rng: np.random.Generator) -> Opponent:
     return opponents[rng.choice(len(opponents), p=weights / weights.sum())]
 
 
-def own_weights(reward: Any, sharing: float) -> NDArray[np.float32]:
+def own_weights(reward: Mapping[str, float] | None, sharing: float) -> NDArray[np.float32]:
     """What each of its tallies earns a fighter beyond what it earns the whole team."""
     weights = (1 - sharing) * np.array(list(weights_of(reward).values()), np.float32)
     weights[: LOSS + 1] = 0
@@ -77,18 +85,30 @@ class SelfPlayVecEnv(OneTeamVecEnv):
     as long as it was sat on. The critic thus learns only what the potential gets wrong about the result.
     """
 
-    def __init__(self, plan: Plan, stage: Stage, past: Sequence[Opponent], rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        stage: Stage,
+        past: Sequence[Opponent],
+        rng: np.random.Generator,
+        cores: int = 1,
+        sharded: bool = True,
+    ) -> None:
         self.opponents = [Opponent(name, plan.opponents[name]) for name in stage.opponents]
         self.past, self._self_play, self.rng = past, stage.self_play, rng
-        self._gamma = stage.gamma
+        self._gamma, self.cores = stage.gamma, cores
         self._own_weights = own_weights(stage.reward, stage.reward_sharing)
         places = [plan.scenarios[name] for name in stage.scenarios]
         seats = [(place, team) for place in places for team in ([stage.team] if stage.team else place.teams)]
         if stage.self_play or len(self.opponents) > 1:
             seats *= -(-MIN_GROUPS // len(seats))
+        shards = shard_count(stage.games) if sharded else 1
+        seats *= -(-shards // len(seats))
         games, first = -(-stage.games // len(seats)), self.opponents[0].bot
         require_memory(games * len(seats), max(bytes_per_game(place) for place, _ in seats))
         super().__init__([OneTeam(place, games, opponent=first, team=team, **stage.options) for place, team in seats])
+        self._shards = [part.tolist() for part in np.array_split(np.arange(len(seats)), shards)]
+        self._first_slot = np.cumsum([0, *(games * group.size for group in self.groups)]).tolist()
         self._playing = [self.opponents[0]] * len(seats)
         self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
         for index in range(len(seats)):
@@ -97,6 +117,33 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         self.seed(int(rng.integers(HELD_OUT_SEEDS)))
         self._clock, self._no_infos = 0, [dict[str, Any]()] * self.num_envs
         self.samples, self.wins, self.games = 0, Counter[str](), Counter[str]()
+
+    def _observed(self, frames: Sequence[Frame]) -> None:
+        """Most slots are empty, so the groups' arrays are not joined whole. `deciders` reads them."""
+        self._frames = frames
+
+    def deciders(self, shard: int, device: torch.device) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
+        """The slots in a shard that have a choice, and their observations."""
+        groups = self._shards[shard]
+        rows, observed = zip(*(deciders(fighter_rows(self._frames[at].observations)) for at in groups), strict=True)
+        slots = torch.cat([each + self._first_slot[at] for at, each in zip(groups, rows, strict=True)])
+        parts = {key: [each[key] for each in observed] for key in observed[0]}
+        whole = {key: torch.cat(each) if len(each) > 1 else each[0] for key, each in parts.items()}
+        return slots.to(device), {key: each.to(device) for key, each in whole.items()}
+
+    def shard_seeds(self) -> list[int]:
+        seeds: list[int] = self.rng.integers(2**63, size=len(self._shards)).tolist()
+        return seeds
+
+    def advice(self, teacher: Bot) -> NDArray[np.int64]:
+        """What a bot would do in each slot."""
+        teams = [group.engine.team(group.team) for group in self.groups]
+        return np.concatenate(self._each_group([teacher], lambda at: ask(teacher, teams[at]).ravel()))
+
+    def _each_group(self, bots: Sequence[Bot], work: Callable[[int], Any]) -> list[Any]:
+        """A bot that may keep state is asked on this thread alone."""
+        cores = self.cores if all(map(is_stateless, bots)) else 1
+        return [done for shard in share(cores, lambda groups: list(map(work, groups)), self._shards) for done in shard]
 
     def replace_dropped_opponents(self) -> None:
         """Give a new opponent to each group whose own is no longer in `past`."""
@@ -139,10 +186,10 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             self.groups[index].opponents = dict.fromkeys(self.groups[index].opponents, opponent.bot)
 
     def step_wait(self) -> VecEnvStepReturn:
-        frames = []
+        bots = [opponent.bot for opponent in self._playing]
+        frames = self._each_group(bots, lambda at: self.groups[at].step(self._actions[at]))
         self._clock += 1
-        for index, (group, opponent) in enumerate(zip(self.groups, self._playing, strict=True)):
-            frame = group.step(self._actions[index])
+        for index, (group, opponent, frame) in enumerate(zip(self.groups, self._playing, frames, strict=True)):
             frame.rewards[:] -= (1 - self._gamma) * frame.potentials
             ended = frame.outcomes != ONGOING
             outcomes = frame.outcomes[ended & ~self._inherited[index]]
@@ -154,7 +201,6 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             self.samples += int(np.count_nonzero(frame.flags[IS_ALIVE]))
             if (self._clock + index * OPPONENT_STEPS // len(self.groups)) % OPPONENT_STEPS == 0:
                 self._change_opponent(index)
-            frames.append(frame)
         transition = _, rewards, over, _ = self._transition(frames, self._no_infos)
         own = np.concatenate([frame.tallies.reshape(-1, KINDS) @ self._own_weights for frame in frames])
         fell = ~np.concatenate([frame.flags[IS_ALIVE].ravel() for frame in frames])

@@ -28,8 +28,9 @@ from kq_train.event_log import EventLog
 from kq_train.imitation import imitate
 from kq_train.migration import Weights, weights_of_checkpoint
 from kq_train.network import ActorCritic, Network, deciders, fighter_rows
-from kq_train.ppo import OverlappedPPO, TeamBuffer, TeamPolicy
+from kq_train.ppo import OverlappedPPO, TeamPolicy
 from kq_train.recipes import Plan, Stage
+from kq_train.rollouts import TeamBuffer
 from kq_train.self_play import PastVersion, SelfPlayVecEnv
 
 notices = logging.getLogger("killquest")
@@ -72,7 +73,7 @@ class Trainer:
         self.plan, self.seed, self.folder, self.device, self.watch = plan, seed, folder, device, watch
         self.history, self.past = [Point(0.0, 0, {}, {})], list[PastVersion]()
         self.evaluations: list[dict[str, Any]] = []
-        self._overlap = torch.get_num_threads() > 1  # torch has counted the cores that this process may use
+        self._cores = torch.get_num_threads()  # torch has counted the cores that this process may use
         self._optimiser_state: dict[Any, Any] = {}
         self._interrupted: Checkpoint | None = None  # one with games in play, until its stage takes them up
         self._began, self._snapped, self._evaluated = 0.0, 0.0, -1  # a time, a stage's progress and a sample count
@@ -104,7 +105,8 @@ class Trainer:
         stage, interrupted, self._interrupted = self._stage, self._interrupted, None
         if stage.self_play and interrupted is None:
             self._take_snapshot()
-        self._env = env = SelfPlayVecEnv(self.plan, stage, self.past, self._reseeded())
+        sharded = self.device.type == "cpu"  # a GPU is quickest on one large batch
+        self._env = env = SelfPlayVecEnv(self.plan, stage, self.past, self._reseeded(), self._cores, sharded)
         self.model = self._make_model(stage)
         env.reset()
         if interrupted is None:
@@ -153,13 +155,13 @@ class Trainer:
             gae_lambda=stage.gae_lambda,
             clip_range=stage.clip,
             ent_coef=stage.entropy,
-            policy_kwargs={"network": self.network},
+            policy_kwargs={"network": self.network, "cores": self._cores},
             rollout_buffer_class=TeamBuffer,
-            rollout_buffer_kwargs={"team_sizes": self._env.team_sizes, "unshared": stage.reward_sharing < 1},
+            rollout_buffer_kwargs={"team_sizes": self._env.team_sizes},
             device=self.device,
         )
         model.set_logger(self._log)
-        model.overlap, optimiser = self._overlap, model.policy.optimizer
+        optimiser = model.policy.optimizer
         optimiser.load_state_dict(optimiser.state_dict() | {"state": self._optimiser_state})
         return model
 
@@ -311,7 +313,7 @@ def _sample_observations(plan: Plan, seed: int) -> dict[str, torch.Tensor]:
 
 @contextlib.contextmanager
 def _one_thread_each() -> Iterator[None]:
-    """Playing and updating have a core each. Splitting their small operations further only makes them wait."""
+    """The cores are shared out by shard. Splitting each small operation as well only makes them wait."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -18,11 +18,11 @@ from kq_train.evaluation import CLOSING_SEED, evaluate
 from kq_train.export import export
 from kq_train.recipes import Plan
 from kq_train.runs import FORMAT_VERSION, RESULT, claimed, settings, write_json
+from kq_train.shards import shard_count
 from kq_train.trainer import Trainer, Watcher, checked_device, new_network
 
 Result = dict[str, Any]
 Files = dict[str, bytes]
-MOST_CORES = 2  # that one run makes good use of
 
 
 def _no_watcher(history: list[Point]) -> None:
@@ -82,7 +82,8 @@ def train_seeds(
                 train(plan, seed_folder(folder, seed), seed, device, watch)
         else:
             jobs = [(plan, device, seed, _packed(seed_folder(folder, seed))) for seed in waiting]
-            for seed, files in spread(_train_remotely, jobs, ray, MOST_CORES, gpu=device == "cuda"):
+            cores = 2 * shard_count(max(stage.games for stage in plan.recipe.stages))  # to play, and to update
+            for seed, files in spread(_train_remotely, jobs, ray, cores, gpu=device == "cuda"):
                 _unpack(files, seed_folder(folder, seed))
         results = [json.loads((seed_folder(folder, seed) / RESULT).read_bytes()) for seed in seeds]
         _report(plan, folder, results)
