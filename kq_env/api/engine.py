@@ -232,9 +232,13 @@ class Engine:
     def observe_alone(self, games: NDArray[np.int64], team: int | None, buffers: Any) -> None:
         """Under `own_vision`, narrow the choices in some games and write their observations, for `team` or for all."""
         kernel = self.scenario.ruleset.kernel(observe_alone, self.compiled)
-        for each in self.own_vision if team is None else [team]:
-            views, column = self.games["views"][:, each], self.scenario.first[each] if team is None else 0
-            share_out(kernel.run, self.threads, views, games, self._spares, column, *buffers)
+        for job in self.alone_jobs(games, team, buffers):
+            share_out(kernel.run, self.threads, *job)
+
+    def alone_jobs(self, games: NDArray[np.int64], team: int | None, buffers: Any) -> list[tuple[Any, ...]]:
+        """The arguments of that kernel, for each team."""
+        columns = {each: self.scenario.first[each] for each in self.own_vision} if team is None else {team: 0}
+        return [(self.games["views"][:, each], games, self._spares, at, *buffers) for each, at in columns.items()]
 
     def restart_ended(self, frame: Frame, *, team: int | None = None) -> Observations:
         """Reset the games that ended in `frame`, and write their first observations into it.

@@ -10,6 +10,7 @@ from kq_env.api.buffers import blank_observations
 from kq_env.api.engine import PLAY, blank_frame
 from kq_env.api.games import Games
 from kq_env.arena import kernels
+from kq_env.arena.own_vision import observe_alone
 from kq_env.native.threads import ALONE
 
 PAGES = 4  # a training loop holds the last observations or two
@@ -31,6 +32,7 @@ class Page:
     observations: Any
     masks: Any
     play: tuple[Any, ...]  # the arguments of the kernel, to play a step into it
+    alone: list[tuple[Any, ...]]  # and of the kernel for `vision="own"`, for each team
     references: int  # to `arrays`, while only the page holds them
 
     def __init__(self, core: Games) -> None:
@@ -62,6 +64,7 @@ class SingleGame:
         self._flag_bytes = bytearray(frame.flags.tobytes())
         self._frame = core.frame = frame._replace(flags=np.frombuffer(self._flag_bytes, np.bool_).reshape(4, 1, -1))
         self._kernel, self._unpack = core.ruleset.kernel(kernels.advance, core.engine.compiled), core.form.kernel
+        self._alone = core.ruleset.kernel(observe_alone, core.engine.compiled)
         self._pages: deque[Page] = deque()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -74,6 +77,7 @@ class SingleGame:
         if page is None or sum(map(sys.getrefcount, page.arrays)) != page.references:  # the user still holds some of it
             page = self._page(core)
             page.play = self._arguments(PLAY, page)
+            page.alone = core.engine.alone_jobs(_THE_GAME, core.side, page.buffers) if core.engine.own_vision else []
             page.references = sum(map(sys.getrefcount, page.arrays))
         pages.append(page)
         if orders == PLAY:
@@ -82,8 +86,8 @@ class SingleGame:
             self._kernel.rerun(*page.play)
         else:
             self._kernel.run(*self._arguments(orders, page))
-        if self._engine.own_vision:
-            self._engine.observe_alone(_THE_GAME, core.side, page.buffers)
+        for job in page.alone:
+            self._alone.rerun(*ALONE, *job)
         if page.unpacking:
             self._unpack.rerun(*page.unpacking)
         return page
