@@ -16,7 +16,9 @@ LEVEL = {0: 0.0, 1: 0.0, 2: 0.0}
 def deciding(values, own_value=0.0):
     """Some slots' values, by slot."""
     nothing, slots = torch.zeros(len(values)), torch.tensor(list(values), dtype=torch.int64)
-    return Decisions([], slots, nothing, nothing, torch.tensor(list(values.values())), nothing + own_value)
+    return Decisions(
+        [], slots, nothing, nothing, torch.tensor(list(values.values())), nothing + own_value, nothing.bool()
+    )
 
 
 def step(values, shared=0.0, over=False, own=0.0, fell=False, own_value=0.0):

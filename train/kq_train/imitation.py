@@ -7,7 +7,6 @@ import torch
 from stable_baselines3.common.utils import update_learning_rate
 from torch import Tensor
 
-from kq_env.api.bots import Bot
 from kq_train.features import take
 from kq_train.network import NetworkOutput
 from kq_train.ppo import TeamPolicy
@@ -19,10 +18,10 @@ LEARNING_RATE = 0.004
 SMOOTHING = 0.05  # of each target is spread over all the legal actions, so that PPO still has them to try
 
 
-def imitate(policy: TeamPolicy, env: SelfPlayVecEnv, teacher: Bot) -> None:
+def imitate(policy: TeamPolicy, env: SelfPlayVecEnv) -> None:
     """Play one step and learn from it."""
     network, seeds = policy.network, env.shard_seeds()
-    expert_actions = torch.from_numpy(env.advice(teacher)).to(policy.device)
+    expert_actions = torch.from_numpy(env.advice()).to(policy.device)
 
     def study(shard: int) -> tuple[Tensor, Tensor, Tensor]:
         slots, observed = env.deciders(shard, policy.device)

@@ -88,10 +88,10 @@ class OverlappedPPO(MaskablePPO):
         return True
 
     def _decide(self, env: SelfPlayVecEnv) -> Decisions:
-        seeds = env.shard_seeds()
+        seeds, guidance = env.shard_seeds(), env.guidance(self.device)
 
         def for_shard(shard: int) -> Decisions:
-            return decide(self.policy.actor, *env.deciders(shard, self.device), seeds[shard])
+            return decide(self.policy.actor, *env.deciders(shard, self.device), seeds[shard], guidance)
 
         return Decisions.joined(share(env.cores, for_shard, range(len(seeds))))
 

@@ -48,6 +48,7 @@ class Stage(Typed):
     opponents: Sequence[str] = Field(("hunter",), min_length=1, max_length=32)
     self_play: Number = Field(0.0, ge=0, le=1)
     imitation: Number = Field(0.0, ge=0, le=0.9)
+    patience: Whole | None = Field(None, ge=1, le=1000)
     games: Whole = Field(1024, ge=1, le=16_384)
     steps: Whole = Field(16, ge=2, le=512)
     learning_rate: Number = Field(0.0015, gt=0, le=1)

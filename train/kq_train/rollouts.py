@@ -13,6 +13,9 @@ from torch import Tensor
 from kq_train.features import take
 from kq_train.network import ActorCritic, NetworkOutput
 
+UNGUIDED = -1
+GUIDANCE = 0.5  # the advantage of an action that the teacher chose, in standard deviations of the minibatch's
+
 
 class Decisions(NamedTuple):
     """One step's sampled actions, for the fighters who had more than one legal action."""
@@ -23,6 +26,7 @@ class Decisions(NamedTuple):
     log_probability: Tensor
     value: Tensor
     own_value: Tensor
+    guided: Tensor  # the action was the teacher's
 
     @classmethod
     def joined(cls, parts: Sequence["Decisions"]) -> "Decisions":
@@ -109,6 +113,7 @@ class TeamBuffer(MaskableRolloutBuffer):
             returns.append(target)
             if len(games) > 1:  # advantages are normalised, which takes two
                 gains = target - value + own_target - own[step].value[slots]
+                gains[decisions.guided.cpu().numpy()] = GUIDANCE * gains.std()
                 self._minibatches.append(self._minibatch(decisions, games, gains, np.concatenate([target, own_target])))
         self.values, self.returns = np.concatenate(values), np.concatenate(returns)
 
@@ -133,13 +138,20 @@ class TeamBuffer(MaskableRolloutBuffer):
 
 
 @torch.no_grad()
-def decide(network: ActorCritic, slots: Tensor, observed: Mapping[str, Tensor], seed: int) -> Decisions:
-    """Sample an action for each of the fighters that `deciders` found."""
+def decide(
+    network: ActorCritic, slots: Tensor, observed: Mapping[str, Tensor], seed: int, guidance: Tensor | None = None
+) -> Decisions:
+    """Sample an action for each of the fighters that `deciders` found. One that `guidance` gives a slot is taken."""
     features, count = network.extract(observed), len(slots)
     output: NetworkOutput = network(features)
-    chosen = output.choose(seed)[:count]
+    if guidance is None:
+        chosen, guided = output.choose(seed)[:count], torch.zeros_like(slots, dtype=torch.bool)
+    else:
+        shown = features.action == take(take(guidance, slots), features.chooser)
+        chosen = output._replace(log_probability=output.log_probability.masked_fill(shown, 1e9)).choose(seed)[:count]
+        guided = take(shown, chosen)
     drawn = take(features.action, chosen), take(output.log_probability, chosen)
-    return Decisions([(features, chosen)], slots, *drawn, output.value[:count], output.own_value[:count])
+    return Decisions([(features, chosen)], slots, *drawn, output.value[:count], output.own_value[:count], guided)
 
 
 def by_slot(slots: Tensor, actions: Tensor, count: int) -> NDArray[np.int64]:

@@ -21,11 +21,11 @@ from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.kernels import IS_ALIVE
 from kq_env.arena.rewards import KINDS
 from kq_env.arena.state import ONGOING
-from kq_env.arena.tallies import LOSS
+from kq_env.arena.tallies import DAMAGE_DEALT, LOSS
 from kq_train.checkpoints import Arrays
 from kq_train.network import ActorCritic, deciders, fighter_rows
 from kq_train.recipes import Plan, Stage
-from kq_train.rollouts import Earnings, by_slot, decide
+from kq_train.rollouts import UNGUIDED, Earnings, by_slot, decide
 from kq_train.shards import shard_count, share
 from kq_train.vec_env import OneTeamVecEnv
 
@@ -111,6 +111,9 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         self._first_slot = np.cumsum([0, *(games * group.size for group in self.groups)]).tolist()
         self._playing = [self.opponents[0]] * len(seats)
         self._inherited = np.zeros((len(seats), games), np.bool_)  # games begun against an earlier opponent
+        self._quiet = np.zeros((len(seats), games), np.int64)  # steps since a game began, or the team harmed an enemy
+        self._patience = stage.patience and stage.patience * len(self.ruleset.steps)
+        self.teacher = plan.teacher if stage is plan.recipe and plan.teacher else first
         for index in range(len(seats)):
             self._change_opponent(index)
         self._inherited[:] = False
@@ -135,10 +138,30 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         seeds: list[int] = self.rng.integers(2**63, size=len(self._shards)).tolist()
         return seeds
 
-    def advice(self, teacher: Bot) -> NDArray[np.int64]:
-        """What a bot would do in each slot."""
-        teams = [group.engine.team(group.team) for group in self.groups]
-        return np.concatenate(self._each_group([teacher], lambda at: ask(teacher, teams[at]).ravel()))
+    def advice(self, wanted: NDArray[np.bool_] | None = None) -> NDArray[np.int64]:
+        """What the teacher would do in each slot; or only in the `wanted` games of each group."""
+
+        def for_group(at: int) -> NDArray[np.int64]:
+            team = self.groups[at].engine.team(self.groups[at].team)
+            if wanted is None:
+                return ask(self.teacher, team).ravel()
+            actions = np.full((len(team.records), team.size), UNGUIDED)
+            if wanted[at].any():
+                actions[wanted[at]] = ask(self.teacher, team.select(np.flatnonzero(wanted[at])))
+            return actions.ravel()
+
+        return np.concatenate(self._each_group([self.teacher], for_group))
+
+    def guidance(self, device: torch.device) -> torch.Tensor | None:
+        """The teacher's actions for half of the games that have stalled.
+
+        Against those who come to it, a team gains by lying in wait. Rewards alone are far too sparse to teach it to
+        go and look for those who do not.
+        """
+        if not self._patience:
+            return None
+        stalled = (self._quiet >= self._patience) & (self.rng.random(self._quiet.shape) < 0.5)
+        return torch.from_numpy(self.advice(stalled)).to(device)
 
     def _each_group(self, bots: Sequence[Bot], work: Callable[[int], Any]) -> list[Any]:
         """A bot that may keep state is asked on this thread alone."""
@@ -153,7 +176,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
 
     def state_to_save(self) -> tuple[Arrays, dict[str, Any]]:
         """The games in play and their opponents, as arrays and JSON. Zeros, which fill most of a game, are left out."""
-        arrays: Arrays = {"inherited": self._inherited.copy()}
+        arrays: Arrays = {"inherited": self._inherited.copy(), "quiet": self._quiet.copy()}
         for index, group in enumerate(self.groups):
             words = _words(group)
             used = words != 0
@@ -174,7 +197,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             self._set_opponent(index, [*self.opponents, *self.past][playing])
         for opponent, rate in zip(self.opponents, state["win_rates"], strict=True):
             opponent.win_rate = rate
-        self._inherited[:], self._clock = arrays["inherited"], state["clock"]
+        self._inherited[:], self._quiet[:], self._clock = arrays["inherited"], arrays["quiet"], state["clock"]
         self._observed([group.engine.advance(0, team=group.team) for group in self.groups])
 
     def _change_opponent(self, index: int) -> None:
@@ -194,6 +217,7 @@ class SelfPlayVecEnv(OneTeamVecEnv):
             ended = frame.outcomes != ONGOING
             outcomes = frame.outcomes[ended & ~self._inherited[index]]
             self._inherited[index] &= ~ended
+            self._quiet[index] = (self._quiet[index] + 1) * ~(ended | frame.tallies[..., DAMAGE_DEALT].any(axis=1))
             wins = int(np.count_nonzero(outcomes == group.team))
             opponent.record(wins, len(outcomes))
             self.wins[opponent.name] += wins

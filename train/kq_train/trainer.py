@@ -119,12 +119,10 @@ class Trainer:
 
     def _learn(self) -> None:
         model, env, stage = self.model, self._env, self._stage
-        first = stage is self.plan.recipe
-        teacher = self.plan.teacher if first and self.plan.teacher else self.plan.opponents[stage.opponents[0]]
         while True:
             env.rng, collected = self._reseeded(), False
             if self._progress < stage.imitation:
-                imitate(model.policy, env, teacher)
+                imitate(model.policy, env)
             elif self._progress < 1:
                 collected = model.collect(env, stop=lambda: self._count() >= 1)
             model.settle()
