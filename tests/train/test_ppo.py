@@ -61,6 +61,13 @@ def test_a_fighter_who_falls_loses_what_it_expected_to_earn():
     assert learnt(steps, deciding({1: 0.0, 2: 0.0}, own_value=4.0)) == [([0.0] * 3, [-2.0, 0.0, 0.0])]
 
 
+def test_the_teachers_action_is_reinforced_whatever_came_of_it():
+    decisions, earnings = step(LEVEL, own=[-4.0, 2.0, 2.0], over=True)
+    guided = decisions._replace(guided=torch.tensor([True, False, False]))
+    ((_, advantages),) = learnt([(guided, earnings)], deciding(LEVEL))
+    assert advantages == pytest.approx([0.5 * 8**0.5, 2, 2])
+
+
 def test_the_result_is_always_shared():
     assert own_weights({"win": 1, "kills": 0.5}, 0.5).tolist() == [0, 0, 0, 0, 0.25, 0, 0, 0]
 

@@ -20,6 +20,7 @@ from support.training import write_recipe
 STAGES = """
 samples = 4000
 imitation = 0.3
+patience = 1
 [[then]]
 samples = 12000
 scenarios = ["garden.toml"]

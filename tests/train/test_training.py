@@ -11,9 +11,10 @@ from kq_env.errors import KillQuestError
 from kq_train import trainer
 from kq_train.checkpoints import load_checkpoint
 from kq_train.recipes import load_plan
+from kq_train.rollouts import UNGUIDED, decide
 from kq_train.runs import claimed, default_folder, settings
 from kq_train.self_play import PAST, SelfPlayVecEnv
-from kq_train.trainer import Trainer
+from kq_train.trainer import Trainer, new_network
 from kq_train.training import train
 from support.cluster import private_ray
 from support.command import kq
@@ -57,6 +58,33 @@ def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(t
     assert (last.wins["hunter"] - half.wins["hunter"]) / (last.games["hunter"] - half.games["hunter"]) > 0.25
     assert learner.model.policy.cores == 1 + overlap
     assert learner.network.critic.weight.grad.any()
+
+
+def guided_share(env):
+    return (env.guidance(torch.device("cpu")) != UNGUIDED).float().mean()
+
+
+def test_the_teacher_guides_a_team_only_once_it_has_long_harmed_nobody(tmp_path):
+    plan = load_plan(write_recipe(tmp_path, "patience = 2"), opponents=["random"], scenarios=["skirmish"])
+    env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
+    env.reset()
+    for _ in range(4):  # two rounds
+        assert guided_share(env) == 0
+        env.step(np.zeros(env.num_envs, int))
+    guidance = env.guidance(torch.device("cpu"))
+    decisions = decide(new_network(plan, 0), *env.deciders(0, torch.device("cpu")), 0, guidance)
+    shown = guidance[decisions.slots]
+    assert 0.2 < decisions.guided.float().mean() < 0.8
+    assert torch.equal(decisions.guided, shown != UNGUIDED)
+    assert torch.equal(decisions.actions[decisions.guided], shown[decisions.guided])
+
+
+@pytest.mark.parametrize(("team", "guided"), [("red", True), ("blue", False)])
+def test_the_teacher_guides_a_missions_attackers_from_the_start(tmp_path, team, guided):
+    plan = load_plan(write_recipe(tmp_path, "patience = 2"), scenarios=["breach"], team=team)
+    env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
+    env.reset()
+    assert (guided_share(env) > 0) == guided
 
 
 def test_a_games_discounted_shaping_is_nothing_so_a_lead_earns_no_interest(tmp_path):
