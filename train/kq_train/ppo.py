@@ -50,12 +50,13 @@ class TeamPolicy(MaskableActorCriticPolicy):
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         """It is the team's mean value that is fitted, so one fighter's may swing with what only that fighter sees."""
-        shards, games = obs
+        shards, games, guided = obs
         weights = list(self.network.parameters())
         values, own_values, log_probability, entropy = joined(self.cores, self._evaluate_shard, shards, weights)
         sizes = games.bincount()
         means = take(values.new_zeros(sizes.shape).scatter_add(0, games, values), games) / take(sizes, games)
-        return torch.cat([means, own_values]), log_probability, entropy
+        # The teacher's action may have been all but impossible, and its ratio would overflow. So that is held at 1.
+        return torch.cat([means, own_values]), log_probability - log_probability.detach() * guided, entropy
 
     def _evaluate_shard(self, shard: tuple[Any, Tensor]) -> tuple[Tensor, ...]:
         (features, chosen), count = shard, len(shard[1])

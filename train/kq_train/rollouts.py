@@ -120,11 +120,11 @@ class TeamBuffer(MaskableRolloutBuffer):
     def _minibatch(
         self, decisions: Decisions, games: NDArray[Any], gains: NDArray[Any], targets: NDArray[Any]
     ) -> MaskableRolloutBufferSamples:
-        observed: Any = decisions.shards, self.to_torch(games)
+        observed: Any = decisions.shards, self.to_torch(games), decisions.guided
         advantages, returns = (self.to_torch(each.astype(np.float32)) for each in (gains, targets))
-        actions, no_masks = decisions.actions, torch.zeros(0)
+        before, no_masks = decisions.log_probability.masked_fill(decisions.guided, 0), torch.zeros(0)
         return MaskableRolloutBufferSamples(
-            observed, actions, decisions.value, decisions.log_probability, advantages, returns, no_masks
+            observed, decisions.actions, decisions.value, before, advantages, returns, no_masks
         )
 
     def size(self) -> int:
