@@ -60,16 +60,12 @@ def test_imitation_alone_learns_hunters_game_and_either_kind_of_update_follows(t
     assert learner.network.critic.weight.grad.any()
 
 
-def guided_share(env):
-    return (env.guidance(torch.device("cpu")) != UNGUIDED).float().mean()
-
-
 def test_the_teacher_guides_a_team_only_once_it_has_long_harmed_nobody(tmp_path):
     plan = load_plan(write_recipe(tmp_path, "patience = 2"), opponents=["random"], scenarios=["skirmish"])
     env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
     env.reset()
     for _ in range(4):  # two rounds
-        assert guided_share(env) == 0
+        assert (env.guidance(torch.device("cpu")) == UNGUIDED).all()
         env.step(np.zeros(env.num_envs, int))
     guidance = env.guidance(torch.device("cpu"))
     decisions = decide(new_network(plan, 0), *env.deciders(0, torch.device("cpu")), 0, guidance)
@@ -79,12 +75,14 @@ def test_the_teacher_guides_a_team_only_once_it_has_long_harmed_nobody(tmp_path)
     assert torch.equal(decisions.actions[decisions.guided], shown[decisions.guided])
 
 
-@pytest.mark.parametrize(("team", "guided"), [("red", True), ("blue", False)])
-def test_the_teacher_guides_a_missions_attackers_from_the_start(tmp_path, team, guided):
-    plan = load_plan(write_recipe(tmp_path, "patience = 2"), scenarios=["breach"], team=team)
-    env = SelfPlayVecEnv(plan, plan.recipe, [], np.random.default_rng(0))
-    env.reset()
-    assert (guided_share(env) > 0) == guided
+def test_a_network_that_would_never_do_what_the_teacher_does_can_still_learn_from_it(tmp_path):
+    plan = load_plan(write_recipe(tmp_path, "patience = 1"), opponents=["hunter"], samples=20_000)
+    learner = Trainer(plan, 0, tmp_path, torch.device("cpu"), lambda _: None)
+    with torch.no_grad():
+        learner.network.scorer.bias[0] = 1e5  # it only waits
+    learner.run()
+    assert all(each.isfinite().all() for each in learner.network.parameters())
+    assert learner.network.scorer.by_column[0].any()
 
 
 def test_a_games_discounted_shaping_is_nothing_so_a_lead_earns_no_interest(tmp_path):

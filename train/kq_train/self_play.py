@@ -20,7 +20,7 @@ from kq_env.api.team import TeamView
 from kq_env.arena.dice import HELD_OUT_SEEDS
 from kq_env.arena.kernels import IS_ALIVE
 from kq_env.arena.rewards import KINDS
-from kq_env.arena.state import NOBODY, ONGOING
+from kq_env.arena.state import ONGOING
 from kq_env.arena.tallies import DAMAGE_DEALT, LOSS
 from kq_train.checkpoints import Arrays
 from kq_train.network import ActorCritic, deciders, fighter_rows
@@ -72,12 +72,6 @@ def own_weights(reward: Mapping[str, float] | None, sharing: float) -> NDArray[n
     weights = (1 - sharing) * np.array(list(weights_of(reward).values()), np.float32)
     weights[: LOSS + 1] = 0
     return weights
-
-
-def _attacking(group: OneTeam) -> NDArray[np.bool_]:
-    """For each game, whether another team wins when time runs out."""
-    defender = group.engine.team(group.team).records["objective"]["defender"]
-    return np.asarray((defender != NOBODY) & (defender != group.team))
 
 
 def _words(group: OneTeam) -> NDArray[np.uint64]:
@@ -159,15 +153,15 @@ class SelfPlayVecEnv(OneTeamVecEnv):
         return np.concatenate(self._each_group([self.teacher], for_group))
 
     def guidance(self, device: torch.device) -> torch.Tensor | None:
-        """The teacher's actions for half of the games that have stalled, or where the team attacks against the clock.
+        """The teacher's actions for half of the games that have stalled.
 
         Against those who come to it, a team gains by lying in wait. Rewards alone are far too sparse to teach it to
-        go and look for those who do not, or to do a mission's task.
+        go and look for those who do not.
         """
         if not self._patience:
             return None
-        needy = (self._quiet >= self._patience) | np.array([_attacking(group) for group in self.groups])
-        return torch.from_numpy(self.advice(needy & (self.rng.random(needy.shape) < 0.5))).to(device)
+        stalled = (self._quiet >= self._patience) & (self.rng.random(self._quiet.shape) < 0.5)
+        return torch.from_numpy(self.advice(stalled)).to(device)
 
     def _each_group(self, bots: Sequence[Bot], work: Callable[[int], Any]) -> list[Any]:
         """A bot that may keep state is asked on this thread alone."""
