@@ -168,10 +168,12 @@ class KillQuestEnv(Interface, ParallelEnv):  # type: ignore[misc]
                 rewards[agent] += self._settle(self.possible_agents.index(agent))
         if leaving:
             self.agents = [] if leaving is listed else [agent for agent in listed if agent not in leaving]
-            episodes = dict(zip(self.possible_agents, episodes_of(self.core.frame.totals[0]), strict=True))
-            for agent in leaving:
-                self._episodes[agent] = episodes[agent]
-                infos[agent] |= episodes[agent]
+            totals = self.core.frame.totals[0]
+            if len(leaving) < len(totals):  # the other rows may hold litter
+                totals = totals[[self.possible_agents.index(agent) for agent in leaving]]
+            for agent, episode in zip(leaving, episodes_of(totals), strict=True):
+                self._episodes[agent] = episode
+                infos[agent] |= episode
         report = observations, rewards, terminations, truncations, infos
         if self._remove_fallen:
             for part in report:

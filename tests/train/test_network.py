@@ -12,6 +12,7 @@ from kq_train.columns import DISTANCES
 from kq_train.export import MASKED_LOGIT, DensePolicy, export
 from kq_train.features import BLIND_FIELDS
 from kq_train.network import Network, NetworkOutput, deciders, tensors
+from kq_train.relations import OF_ENEMY, relations
 from support.policies import mid_game, rows
 from support.suite import scenario
 
@@ -39,7 +40,7 @@ def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sig
     features = network.extract(tensors(rows(one_team)))
     own_width, enemy_width, *_ = network.extractor.widths
     enemy_row, column = np.divmod(features.sighting_entry.numpy() - len(features.own) * own_width, enemy_width)
-    checked = []
+    checked, slot = [], network.labels["enemies.inputs"].index("slot 0")
     for choice, row, (walls, distance) in zip(
         features.sighting, enemy_row, np.transpose(np.divmod(column, DISTANCES)), strict=True
     ):
@@ -47,13 +48,28 @@ def test_a_sighting_has_the_true_distance_and_agrees_with_the_arenas_line_of_sig
         view = one_team.engine.game(game).views[0]
         _, dx, dy, *_ = features.enemies.fields[row].tolist()
         start = move_square(view.fighters[me].square, int(features.action[choice]))
-        end = view.fighters[view.choices[me].foes[int(features.enemies.fields[row, -6:].argmax())]].square
+        end = view.fighters[view.choices[me].foes[int(features.enemies.fields[row, slot : slot + 6].argmax())]].square
         if max(abs(dx), abs(dy)) <= RADIUS and distance <= 5:
             assert distance == abs(start % 64 - end % 64) + abs(start // 64 - end // 64)
             checked.append((walls == 0, clear_line(view, start, end)))
     ours, true = np.transpose(checked)
     assert 100 < true.sum() < len(true) - 100
     assert (ours == true).all()
+
+
+def test_relations_count_who_stands_near_each_enemy_and_deal_the_seats_out():
+    def places(*offsets):
+        return tuple(torch.tensor([(1, x, y) for x, y in offsets] + [(0, 0, 0)]).T[..., None].expand(-1, -1, 3))
+
+    enemies, seats = places((3, 0), (3, 0), (0, 9)), torch.arange(3)
+    in_sight = torch.tensor([1, 1, 0, 0])[:, None].expand(-1, 3)
+    of_enemies, of_allies = relations(enemies, places((2, 0), (0, -4)), in_sight, seats)
+    found = dict(zip(OF_ENEMY, of_enemies[:, :3].permute(2, 0, 1).tolist(), strict=True))
+    assert found["nearest ally"][0] == [1, 1, 11]
+    assert found["allies nearer than me"][0] == found["allies within 2"][0] == [1, 1, 0]
+    assert found["enemies on its square"][0] == [2, 2, 1]
+    assert found["dealt among those in sight"] == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert of_allies[0, :2].tolist() == [[2, 1, 2], [4, 7, 0]]
 
 
 def test_only_legal_actions_get_a_logit_and_a_fighters_do_not_depend_on_the_batch(one_team):
