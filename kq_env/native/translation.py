@@ -33,6 +33,7 @@ class Part(codegen.JITCodeLibrary):  # type: ignore[misc]
     def __init__(self, outlined: bool = False) -> None:
         codegen.CodeLibrary.__init__(self, cpu_target.target_context.codegen(), "part")
         self._linking_libraries: list[Any] = []
+        self._reload_init: set[Any] = set()  # Numba 0.63 sets this only in the initialiser that is skipped
         self.text, self.can_fail, self._outlined = "", False, outlined
         self.size = 0  # the instructions that it would add to a caller
 
