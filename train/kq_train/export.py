@@ -117,7 +117,10 @@ def _built_in(network: Network, ruleset: AnyRuleset) -> onnx.ModelProto:
     graph = cached(f"graph-{key}", lambda: _traced(_WeightsAsInputs(policy), ruleset, OUTPUTS, weights), bytes, bytes)
     model = onnx.load_from_string(graph)
     del model.graph.input[len(INPUTS) :]
-    model.graph.initializer.extend(onnx.numpy_helper.from_array(each.numpy(), name) for name, each in weights.items())
+    used = {name for node in model.graph.node for name in node.input}  # onnxruntime would warn of the own critic's
+    model.graph.initializer.extend(
+        onnx.numpy_helper.from_array(each.numpy(), name) for name, each in weights.items() if name in used
+    )
     model.metadata_props.add(key=LABELS_KEY, value=json.dumps(network.labels))
     return model
 
