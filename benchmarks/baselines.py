@@ -13,7 +13,7 @@ from kq_env.scenarios.files import write_atomically
 from kq_env.scenarios.suite import suite
 
 RECIPE = Path(__file__).with_suffix(".toml")
-COLUMNS = ("random", "never-moving", "blind", "hunter", "tactician", "seed-0", "seed-1", "seed-2")
+COLUMNS = ("random", "never-moving", "blind", "hunter", "tactician", "champion", "seed-0", "seed-1", "seed-2")
 
 
 def bot_for(column: str, task: str, samples: int, folder: Path) -> BotSpec:
@@ -58,10 +58,11 @@ def main() -> None:
     options = parser.parse_args()
     # Column by column, so that a run that is cut short leaves whole ones.
     columns = [[cell(column, task, options) for task in options.tasks] for column in COLUMNS]
-    print("| Task | Tier | `random` | Never moving | Blind | `hunter` | `tactician` | `kq train`, seeds 0, 1, 2 |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    bots = "`random` | Never moving | Blind | `hunter` | `tactician` | `champion`"
+    print(f"| Task | Tier | {bots} | `kq train`, seeds 0, 1, 2 |")
+    print("|---|---|" + "--:|" * 7)
     for task, *cells in zip(options.tasks, *columns, strict=True):
-        print(f"| `{task}` | {suite()[task].tier} | {' | '.join(cells[:5])} | {', '.join(cells[5:])} |")
+        print(f"| `{task}` | {suite()[task].tier} | {' | '.join(cells[:6])} | {', '.join(cells[6:])} |")
 
 
 if __name__ == "__main__":
