@@ -231,7 +231,8 @@ class Network(ActorCritic):
 
 def has_bf16(device: torch.device) -> bool:
     """Whether a processor multiplies bf16 itself. Emulated, it is several times slower than float32."""
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    allowed = torch.backends.cpu.get_cpu_capability() == "AVX512"  # ATEN_CPU_CAPABILITY may hold torch to less
+    return device.type == "cpu" and allowed and torch.cpu._is_avx512_bf16_supported()
 
 
 def tensors(observations: Observations, device: torch.device | str = "cpu") -> dict[str, Tensor]:
